@@ -1,0 +1,67 @@
+// Ties the stages of Pipeline.h to PassBuilder's extension points. This stays
+// apart from Pipeline.cpp because PassBuilder.h is slow to compile.
+
+#include "pipeline/Pipeline.h"
+#include "svefold/SVEFold.h"
+#include "llvm/Passes/PassBuilder.h"
+
+using namespace llvm;
+
+namespace svefold {
+
+/// Wraps \p Add so that it does nothing at -O0.
+template <class Callback> static auto whenOptimising(Callback Add) {
+  return [Add](auto &Manager, OptimizationLevel Level, auto... Phase) {
+    if (Level != OptimizationLevel::O0)
+      Add(Manager, Level, Phase...);
+  };
+}
+
+Error registerPasses(PassBuilder &PB, const Options &Opts) {
+  if (Error Invalid = validate(Opts))
+    return Invalid;
+
+  // PipelineStart fires in neither kind of link, so each opens in its own way.
+  PB.registerPipelineStartEPCallback(
+      whenOptimising([Opts](ModulePassManager &MPM, OptimizationLevel) {
+        addSourcePasses(MPM, Opts);
+        addOpeningPasses(MPM, Opts);
+      }));
+  PB.registerPipelineEarlySimplificationEPCallback(
+      whenOptimising([Opts](ModulePassManager &MPM, OptimizationLevel,
+                            ThinOrFullLTOPhase Phase) {
+        if (Phase == ThinOrFullLTOPhase::ThinLTOPostLink)
+          addOpeningPasses(MPM, Opts);
+      }));
+  PB.registerFullLinkTimeOptimizationEarlyEPCallback(
+      whenOptimising([Opts](ModulePassManager &MPM, OptimizationLevel) {
+        addOpeningPasses(MPM, Opts);
+      }));
+
+  PB.registerPeepholeEPCallback(
+      whenOptimising([Opts](FunctionPassManager &FPM, OptimizationLevel) {
+        addPeepholePasses(FPM, Opts);
+      }));
+  PB.registerVectorizerStartEPCallback(
+      whenOptimising([Opts](FunctionPassManager &FPM, OptimizationLevel Level) {
+        addLatePasses(FPM, Opts, Level);
+      }));
+
+  auto Close = whenOptimising([Opts](ModulePassManager &MPM, OptimizationLevel,
+                                     auto...) { addClosingPasses(MPM, Opts); });
+  PB.registerOptimizerLastEPCallback(Close);
+  PB.registerFullLinkTimeOptimizationLastEPCallback(Close);
+
+  using Nested = ArrayRef<PassBuilder::PipelineElement>;
+  PB.registerPipelineParsingCallback(
+      [Opts](StringRef Text, FunctionPassManager &FPM, Nested) {
+        return parsePass(Text, FPM, Opts);
+      });
+  PB.registerPipelineParsingCallback(
+      [Opts](StringRef Text, ModulePassManager &MPM, Nested) {
+        return parsePass(Text, MPM, Opts);
+      });
+  return Error::success();
+}
+
+} // namespace svefold

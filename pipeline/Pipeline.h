@@ -1,0 +1,35 @@
+// Which passes run at each point of LLVM's pipeline.
+
+#ifndef SVEFOLD_PIPELINE_PIPELINE_H
+#define SVEFOLD_PIPELINE_PIPELINE_H
+
+#include "svefold/Options.h"
+#include "llvm/IR/PassManager.h"
+#include "llvm/Passes/OptimizationLevel.h"
+#include "llvm/Support/Error.h"
+
+namespace svefold {
+
+llvm::Error validate(const Options &Opts);
+
+/// Once a compile, on the front end's own IR. Not in an LTO link.
+void addSourcePasses(llvm::ModulePassManager &MPM, const Options &Opts);
+/// Before the first simplification of a compile or a link.
+void addOpeningPasses(llvm::ModulePassManager &MPM, const Options &Opts);
+/// After each InstCombine of the simplification pipeline.
+void addPeepholePasses(llvm::FunctionPassManager &FPM, const Options &Opts);
+/// Once inlining is over, before the vectoriser.
+void addLatePasses(llvm::FunctionPassManager &FPM, const Options &Opts,
+                   llvm::OptimizationLevel Level);
+/// After the last simplification.
+void addClosingPasses(llvm::ModulePassManager &MPM, const Options &Opts);
+
+/// Adds the pass that \p Text names in a textual pipeline, if it is ours.
+bool parsePass(llvm::StringRef Text, llvm::FunctionPassManager &FPM,
+               const Options &Opts);
+bool parsePass(llvm::StringRef Text, llvm::ModulePassManager &MPM,
+               const Options &Opts);
+
+} // namespace svefold
+
+#endif

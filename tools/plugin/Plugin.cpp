@@ -1,0 +1,51 @@
+// The pass plugin: command-line options and the entry point.
+
+#include "svefold/SVEFold.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Plugins/PassPlugin.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using svefold::Lowering;
+
+static cl::opt<Lowering>
+    Lower("svefold-lower", cl::desc("Which SVE intrinsics become generic IR"),
+          cl::init(Lowering::Profitable),
+          cl::values(clEnumValN(Lowering::Profitable, "profitable",
+                                "Those that compile at least as well"),
+                     clEnumValN(Lowering::None, "none", "None"),
+                     clEnumValN(Lowering::All, "all", "Every defined one"),
+                     clEnumValN(Lowering::VP, "vp",
+                                "Every defined one, predicated as llvm.vp.*")));
+static cl::list<std::string> Disable("svefold-disable", cl::CommaSeparated,
+                                     cl::desc("Rules and groups to turn off"));
+static cl::list<std::string> Only("svefold-only", cl::CommaSeparated,
+                                  cl::desc("The only rules and groups to use"));
+static cl::opt<bool>
+    Search("svefold-search",
+           cl::desc("Choose loop candidates by modelling their machine code"));
+static cl::list<unsigned>
+    Multiversion("svefold-multiversion", cl::CommaSeparated,
+                 cl::desc("Vector lengths, in bits, to specialise loops for"));
+static cl::opt<bool>
+    ScrambleInactive("svefold-scramble-inactive",
+                     cl::desc("Fill the unspecified lanes of _x results"));
+
+static svefold::Options commandLineOptions() {
+  svefold::Options Opts;
+  Opts.Lower = Lower;
+  Opts.Disable = Disable;
+  Opts.Only = Only;
+  Opts.Search = Search;
+  Opts.Multiversion = Multiversion;
+  Opts.ScrambleInactive = ScrambleInactive;
+  return Opts;
+}
+
+extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "SVEFold", LLVM_VERSION_STRING,
+          [](PassBuilder &PB) {
+            ExitOnError("svefold: error: ")(
+                svefold::registerPasses(PB, commandLineOptions()));
+          }};
+}
