@@ -1,1 +1,3 @@
 add_subdirectory(plugin)
+add_subdirectory(driver)
+add_subdirectory(svefold)

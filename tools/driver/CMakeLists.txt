@@ -1,0 +1,17 @@
+add_library(SVEFoldToolchain STATIC ClangCommand.cpp Toolchain.cpp)
+svefold_configure(SVEFoldToolchain)
+set_property(SOURCE Toolchain.cpp PROPERTY COMPILE_DEFINITIONS
+  SVEFOLD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")
+
+function(svefold_add_driver name language)
+  add_executable(${name} Driver.cpp)
+  svefold_configure(${name})
+  target_compile_definitions(${name} PRIVATE SVEFOLD_LANGUAGE=${language})
+  # Loading all of libLLVM would add its start-up time to every compile.
+  target_link_libraries(${name} PRIVATE SVEFoldToolchain LLVMSupport)
+  target_link_options(${name} PRIVATE LINKER:--as-needed)
+  add_dependencies(${name} SVEFoldPlugin)
+endfunction()
+
+svefold_add_driver(svefold-cc C)
+svefold_add_driver(svefold-c++ CXX)

@@ -1,0 +1,11 @@
+add_executable(svefold
+  Emulator.cpp
+  Main.cpp
+  Run.cpp
+  Workspace.cpp
+)
+svefold_configure(svefold)
+set_property(SOURCE Main.cpp PROPERTY COMPILE_DEFINITIONS SVEFOLD_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE Emulator.cpp PROPERTY COMPILE_DEFINITIONS SVEFOLD_SYSROOT="${SVEFOLD_SYSROOT}")
+target_link_libraries(svefold PRIVATE SVEFoldToolchain SVEFold)
+add_dependencies(svefold SVEFoldPlugin)

@@ -1,0 +1,69 @@
+// The svefold command: picks a subcommand and reports its errors.
+
+#include "tools/svefold/Command.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Config/llvm-config.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+#include <map>
+
+using namespace llvm;
+using namespace svefold;
+
+static std::map<StringRef, Command *> &commands() {
+  static std::map<StringRef, Command *> All;
+  return All;
+}
+
+Command::Command(StringRef Name, StringRef Summary, Action Run)
+    : SubCommand(Name, Summary), Run(Run) {
+  commands()[Name] = this;
+}
+
+static void printUsage() {
+  outs() << "Usage: svefold COMMAND [options]\n\n";
+  for (auto [Name, Sub] : commands())
+    outs() << formatv("  {0,-12}{1}\n", Name, Sub->getDescription());
+  outs() << "\n'svefold COMMAND --help' lists a command's options.\n";
+}
+
+static Expected<int> dispatch(ArrayRef<const char *> Arguments) {
+  if (Arguments.size() < 2)
+    return createStringError("no command given; see 'svefold --help'");
+  StringRef Name = Arguments[1];
+  if (Name == "--help" || Name == "-h") {
+    printUsage();
+    return 0;
+  }
+  if (Name == "--version") {
+    outs() << "SVEFold " SVEFOLD_VERSION " for LLVM " LLVM_VERSION_STRING "\n";
+    return 0;
+  }
+  auto Found = commands().find(Name);
+  if (Found == commands().end())
+    return createStringError(Twine("unknown ") +
+                             (Name.starts_with("-") ? "option" : "command") +
+                             " '" + Name + "'; see 'svefold --help'");
+
+  auto Own = Arguments.take_until([](StringRef A) { return A == "--"; });
+  auto Flags = Arguments.drop_front(std::min(Own.size() + 1, Arguments.size()));
+  std::string Complaint;
+  raw_string_ostream Stream(Complaint);
+  if (!cl::ParseCommandLineOptions(Own.size(), Own.data(), "", &Stream)) {
+    // An option that rejects its value prints its own line.
+    if (Complaint.empty())
+      return 2;
+    StringRef Line = StringRef(Complaint).split('\n').first;
+    return createStringError(Line.split(": ").second);
+  }
+  return Found->second->Run(
+      std::vector<std::string>(Flags.begin(), Flags.end()));
+}
+
+int main(int Count, const char **Arguments) {
+  Expected<int> Status = dispatch(ArrayRef(Arguments, Count));
+  if (Status)
+    return *Status;
+  WithColor::error(errs(), "svefold") << toString(Status.takeError()) << '\n';
+  return 2;
+}

@@ -1,0 +1,186 @@
+// svefold run: builds a program and runs it under QEMU.
+
+#include "tools/svefold/Command.h"
+#include "tools/svefold/Emulator.h"
+#include "tools/svefold/Workspace.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace svefold;
+
+static Expected<int> run(ArrayRef<std::string> Flags);
+
+static Command Run("run", "Build a program and run it under QEMU", run);
+static cl::opt<std::string> File(cl::Positional, cl::sub(Run),
+                                 cl::desc("FILE [-- compiler flags]"));
+static cl::opt<std::string>
+    LengthList("vl", cl::sub(Run), cl::value_desc("bits,...|all"),
+               cl::desc("Vector lengths to run at (default: 128)"));
+static cl::opt<bool>
+    Check("check", cl::sub(Run),
+          cl::desc("Compare with the -O0 build, also with junk in the "
+                   "unspecified lanes of _x results"));
+
+static constexpr unsigned AllLengths[] = {128, 256, 512, 1024, 2048};
+
+static Expected<SmallVector<unsigned>>
+chooseLengths(ArrayRef<std::string> Flags) {
+  // -msve-vector-bits=N allows one length, and N+ that one or more.
+  unsigned Least = 128, Most = 2048;
+  for (StringRef Flag : Flags)
+    if (unsigned Bits; Flag.consume_front("-msve-vector-bits=") &&
+                       !Flag.consumeInteger(10, Bits) &&
+                       is_contained(AllLengths, Bits)) {
+      Least = Bits;
+      Most = Flag.empty() ? Bits : 2048;
+    }
+  auto Allowed = [&](unsigned Bits) { return Bits >= Least && Bits <= Most; };
+
+  if (!LengthList.getNumOccurrences())
+    return SmallVector<unsigned>{Least};
+  if (LengthList == "all")
+    return SmallVector<unsigned>(make_filter_range(AllLengths, Allowed));
+  SmallVector<StringRef> Items;
+  StringRef(LengthList).split(Items, ',');
+  SmallVector<unsigned> Lengths;
+  for (StringRef Item : Items) {
+    unsigned Bits;
+    if (Item.trim().getAsInteger(10, Bits) || !is_contained(AllLengths, Bits))
+      return createStringError(
+          "bad vector length '" + Item +
+          "'; --vl takes 128, 256, 512, 1024, 2048 or all");
+    if (!Allowed(Bits))
+      return createStringError("vector length " + Item +
+                               " contradicts -msve-vector-bits");
+    Lengths.push_back(Bits);
+  }
+  return Lengths;
+}
+
+namespace {
+
+struct Outcome {
+  int Status;
+  std::string Output;
+};
+
+/// The builds of one program, and their runs.
+struct Session {
+  Workspace &Work;
+  Emulator &QEMU;
+
+  Error build(Language Lang, ArrayRef<std::string> Flags);
+  Expected<Outcome> record(StringRef Build, unsigned Bits, bool ShowErrors);
+  Expected<int> check(unsigned Bits);
+};
+
+} // namespace
+
+Error Session::build(Language Lang, ArrayRef<std::string> Flags) {
+  auto Build = [&](StringRef Name, Compiler Which, const CommandLine &Extra) {
+    CommandLine Arguments = {"-O2", File};
+    append_range(Arguments, Flags);
+    append_range(Arguments, Extra);
+    Arguments.push_back("-lm");
+    return Work.compile(Which, Lang, Arguments, Name);
+  };
+  if (Error Failure = Build("optimised", Compiler::SVEFold, {}))
+    return Failure;
+  if (!Check)
+    return Error::success();
+  if (Error Failure = Build("reference", Compiler::Stock, {"-w", "-O0"}))
+    return Failure;
+  return Build("scrambled", Compiler::SVEFold,
+               {"-w", "-mllvm", "-svefold-scramble-inactive"});
+}
+
+Expected<Outcome> Session::record(StringRef Build, unsigned Bits,
+                                  bool ShowErrors) {
+  std::string Log = Work.path(formatv("{0}.{1}.out", Build, Bits));
+  Outcome Result;
+  if (Error Failure =
+          QEMU.run(Work.path(Build), Bits, Log,
+                   ShowErrors ? std::nullopt : std::optional<StringRef>(""))
+              .moveInto(Result.Status))
+    return Failure;
+  if (Error Failure = readFile(Log).moveInto(Result.Output))
+    return Failure;
+  return Result;
+}
+
+/// The first difference between two outcomes, or nothing.
+static std::string difference(const Outcome &Got, const Outcome &Want) {
+  if (Got.Status != Want.Status)
+    return formatv("exit status {0}, not {1}", Got.Status, Want.Status);
+  if (Got.Output == Want.Output)
+    return "";
+  StringRef Same(Got.Output.data(),
+                 mismatch(Got.Output, Want.Output).first - Got.Output.begin());
+  auto Line = [&](StringRef Output) {
+    std::string Text;
+    raw_string_ostream(Text).write_escaped(
+        Output.substr(Same.rfind('\n') + 1).split('\n').first.take_front(200));
+    return Text;
+  };
+  return formatv("line {0} is \"{1}\", not \"{2}\"", Same.count('\n') + 1,
+                 Line(Got.Output), Line(Want.Output));
+}
+
+Expected<int> Session::check(unsigned Bits) {
+  Outcome Optimised, Reference, Scrambled;
+  if (Error Failure = record("optimised", Bits, true).moveInto(Optimised))
+    return Failure;
+  (outs() << Optimised.Output).flush();
+  if (Error Failure = record("reference", Bits, false).moveInto(Reference))
+    return Failure;
+  if (Error Failure = record("scrambled", Bits, false).moveInto(Scrambled))
+    return Failure;
+
+  std::string Problem;
+  if (std::string How = difference(Scrambled, Optimised); !How.empty())
+    Problem = "the program reads unspecified inactive lanes of an _x result; "
+              "with them scrambled, " +
+              How;
+  else if (How = difference(Optimised, Reference); !How.empty())
+    Problem = "the result differs from the -O0 build's: " + How;
+  if (Problem.empty()) {
+    errs() << formatv("svefold: {0} bits: same as the -O0 build\n", Bits);
+    return Optimised.Status;
+  }
+  WithColor::error(errs(), "svefold") << Bits << " bits: " << Problem << '\n';
+  return 1;
+}
+
+static Expected<int> run(ArrayRef<std::string> Flags) {
+  auto Lengths = chooseLengths(Flags);
+  if (!Lengths)
+    return Lengths.takeError();
+  Expected<Language> Lang = sourceLanguage(File);
+  if (!Lang)
+    return Lang.takeError();
+  Expected<Emulator> QEMU = Emulator::find(Check || Lengths->size() > 1);
+  if (!QEMU)
+    return QEMU.takeError();
+  auto Work = Workspace::create();
+  if (!Work)
+    return Work.takeError();
+
+  Session Builds{**Work, *QEMU};
+  if (Error Failure = Builds.build(*Lang, Flags))
+    return Failure;
+  int FirstFailure = 0;
+  for (unsigned Bits : *Lengths) {
+    if (Lengths->size() > 1 && !Check)
+      errs() << formatv("svefold: {0} bits\n", Bits);
+    Expected<int> Status = Check ? Builds.check(Bits)
+                                 : QEMU->run((*Work)->path("optimised"), Bits);
+    if (!Status)
+      return Status.takeError();
+    if (!FirstFailure)
+      FirstFailure = *Status;
+  }
+  return FirstFailure;
+}

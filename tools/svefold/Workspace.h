@@ -1,0 +1,36 @@
+// A temporary folder, and the compiles that write into it.
+
+#ifndef SVEFOLD_TOOLS_SVEFOLD_WORKSPACE_H
+#define SVEFOLD_TOOLS_SVEFOLD_WORKSPACE_H
+
+#include "tools/driver/ClangCommand.h"
+#include <memory>
+
+namespace svefold {
+
+/// Checks that \p File can be read and tells its language from its name.
+/// LLVM IR counts as C++, whose runtime it may need.
+llvm::Expected<Language> sourceLanguage(llvm::StringRef File);
+
+llvm::Expected<std::string> readFile(const llvm::Twine &Path);
+
+class Workspace {
+public:
+  static llvm::Expected<std::unique_ptr<Workspace>> create();
+  ~Workspace();
+
+  std::string path(const llvm::Twine &Name) const;
+
+  /// Compiles with \p Arguments into the file \p Output of this folder.
+  /// The compiler's messages go to standard error.
+  llvm::Error compile(Compiler Which, Language Lang, CommandLine Arguments,
+                      llvm::StringRef Output) const;
+
+private:
+  explicit Workspace(llvm::StringRef Folder) : Folder(Folder) {}
+  std::string Folder;
+};
+
+} // namespace svefold
+
+#endif
