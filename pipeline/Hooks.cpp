@@ -4,6 +4,7 @@
 #include "pipeline/Pipeline.h"
 #include "svefold/SVEFold.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
 
 using namespace llvm;
 
@@ -61,6 +62,29 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
       [Opts](StringRef Text, ModulePassManager &MPM, Nested) {
         return parsePass(Text, MPM, Opts);
       });
+  return Error::success();
+}
+
+Error optimise(Module &M, TargetMachine &TM, const Options &Opts) {
+  LoopAnalysisManager LAM;
+  FunctionAnalysisManager FAM;
+  CGSCCAnalysisManager CGAM;
+  ModuleAnalysisManager MAM;
+  // These make the passes respect optnone.
+  PassInstrumentationCallbacks Callbacks;
+  OptNoneInstrumentation SkipOptNone(/*DebugLogging=*/false);
+  SkipOptNone.registerCallbacks(Callbacks);
+  PipelineTuningOptions AsInClang;
+  AsInClang.SLPVectorization = true;
+  PassBuilder PB(&TM, AsInClang, std::nullopt, &Callbacks);
+  if (Error Invalid = registerPasses(PB, Opts))
+    return Invalid;
+  PB.registerModuleAnalyses(MAM);
+  PB.registerCGSCCAnalyses(CGAM);
+  PB.registerFunctionAnalyses(FAM);
+  PB.registerLoopAnalyses(LAM);
+  PB.crossRegisterProxies(LAM, FAM, CGAM, MAM);
+  PB.buildPerModuleDefaultPipeline(OptimizationLevel::O2).run(M, MAM);
   return Error::success();
 }
 

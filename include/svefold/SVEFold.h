@@ -7,7 +7,9 @@
 #include "llvm/Support/Error.h"
 
 namespace llvm {
+class Module;
 class PassBuilder;
+class TargetMachine;
 } // namespace llvm
 
 namespace svefold {
@@ -15,6 +17,11 @@ namespace svefold {
 /// Adds SVEFold to every optimising pipeline that \p PB builds, and lets it
 /// parse the pass names. Fails, changing nothing, if \p Opts are invalid.
 llvm::Error registerPasses(llvm::PassBuilder &PB, const Options &Opts = {});
+
+/// Runs LLVM's -O2 pipeline, with SVEFold in it, on \p M. Fails, changing
+/// nothing, if \p Opts are invalid.
+llvm::Error optimise(llvm::Module &M, llvm::TargetMachine &TM,
+                     const Options &Opts = {});
 
 } // namespace svefold
 

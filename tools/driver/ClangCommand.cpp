@@ -141,8 +141,10 @@ Expected<CommandLine> clangCommand(Compiler Which, Language Lang,
     append_range(Command, R.Arguments);
     return Command;
   };
-  if (Which == Compiler::Stock)
+  if (Which == Compiler::Stock) {
+    erase(R.Arguments, "-fpass-plugin=" + R.Plugin);
     return Whole();
+  }
 
   if (R.Plugin.empty()) {
     if (Error Failure = findPlugin().moveInto(R.Plugin))

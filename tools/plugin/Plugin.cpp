@@ -1,9 +1,11 @@
 // The pass plugin: command-line options and the entry point.
 
 #include "svefold/SVEFold.h"
+#include "llvm-c/Core.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+#include <dlfcn.h>
 
 using namespace llvm;
 using svefold::Lowering;
@@ -42,7 +44,27 @@ static svefold::Options commandLineOptions() {
   return Opts;
 }
 
+/// Another major would crash in the first callback.
+static Error checkHostVersion() {
+  // The global scope gives the host's definitions before our own library's.
+  // LLVM before 16 has no LLVMGetVersion, so ours may still be the one found.
+  void *GetVersion = dlsym(RTLD_DEFAULT, "LLVMGetVersion");
+  Dl_info Host, Answering;
+  if (!dladdr(dlsym(RTLD_DEFAULT, "LLVMContextCreate"), &Host))
+    return Error::success();
+  unsigned Major = 0;
+  if (dladdr(GetVersion, &Answering) && Answering.dli_fbase == Host.dli_fbase)
+    reinterpret_cast<decltype(&LLVMGetVersion)>(GetVersion)(&Major, nullptr,
+                                                            nullptr);
+  if (Major == LLVM_VERSION_MAJOR)
+    return Error::success();
+  return createStringError(
+      "the plugin needs LLVM %d, but was loaded into %s", LLVM_VERSION_MAJOR,
+      Major ? ("LLVM " + Twine(Major)).str().c_str() : Host.dli_fname);
+}
+
 extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo llvmGetPassPluginInfo() {
+  ExitOnError("svefold: error: ")(checkHostVersion());
   return {LLVM_PLUGIN_API_VERSION, "SVEFold", LLVM_VERSION_STRING,
           [](PassBuilder &PB) {
             ExitOnError("svefold: error: ")(

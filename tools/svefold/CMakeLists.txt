@@ -1,6 +1,11 @@
 add_executable(svefold
+  Assembly.cpp
+  CompileDatabase.cpp
   Emulator.cpp
+  Explain.cpp
+  Explanation.cpp
   Main.cpp
+  Remarks.cpp
   Run.cpp
   Workspace.cpp
 )

@@ -17,17 +17,23 @@ Expected<std::string> readFile(const Twine &Path) {
   return (*Buffer)->getBuffer().str();
 }
 
-Expected<Language> sourceLanguage(StringRef File) {
-  if (File.empty())
-    return createStringError("no source file given");
-  if (Error Unreadable = readFile(File).takeError())
-    return Unreadable;
+std::optional<Language> languageOf(StringRef File) {
   StringRef Extension = sys::path::extension(File);
   if (is_contained({".c", ".i"}, Extension))
     return Language::C;
   if (is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".ii", ".ll", ".bc"},
                    Extension))
     return Language::CXX;
+  return std::nullopt;
+}
+
+Expected<Language> sourceLanguage(StringRef File) {
+  if (File.empty())
+    return createStringError("no source file given");
+  if (Error Unreadable = readFile(File).takeError())
+    return Unreadable;
+  if (std::optional<Language> Lang = languageOf(File))
+    return *Lang;
   return createStringError("'" + File +
                            "' is not named as a C, C++ or LLVM IR file");
 }

@@ -5,11 +5,13 @@
 
 #include "tools/driver/ClangCommand.h"
 #include <memory>
+#include <optional>
 
 namespace svefold {
 
-/// Checks that \p File can be read and tells its language from its name.
-/// LLVM IR counts as C++, whose runtime it may need.
+/// Goes by the name. LLVM IR counts as C++, whose runtime it may need.
+std::optional<Language> languageOf(llvm::StringRef File);
+/// The language of \p File, or why it cannot be compiled.
 llvm::Expected<Language> sourceLanguage(llvm::StringRef File);
 
 llvm::Expected<std::string> readFile(const llvm::Twine &Path);

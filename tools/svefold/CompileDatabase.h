@@ -1,0 +1,26 @@
+// Reads compile_commands.json.
+
+#ifndef SVEFOLD_TOOLS_SVEFOLD_COMPILEDATABASE_H
+#define SVEFOLD_TOOLS_SVEFOLD_COMPILEDATABASE_H
+
+#include "tools/driver/Toolchain.h"
+
+namespace svefold {
+
+struct Compilation {
+  std::string Directory;
+  std::string File;
+  /// Without the compiler, the input, and flags that name or add outputs.
+  CommandLine Flags;
+};
+
+/// \p Path is the database or its folder.
+llvm::Expected<std::vector<Compilation>>
+readCompileDatabase(llvm::StringRef Path);
+
+/// The nearest database in a folder above \p File or in its build/, or "".
+std::string findCompileDatabase(llvm::StringRef File);
+
+} // namespace svefold
+
+#endif

@@ -1,0 +1,34 @@
+// What `svefold explain` found, and its two output formats.
+
+#ifndef SVEFOLD_TOOLS_SVEFOLD_EXPLANATION_H
+#define SVEFOLD_TOOLS_SVEFOLD_EXPLANATION_H
+
+#include "tools/svefold/Assembly.h"
+#include "tools/svefold/Remarks.h"
+#include "llvm/Support/JSON.h"
+
+namespace svefold {
+
+struct FunctionExplanation {
+  std::string Symbol;
+  std::set<Remark> Remarks;
+  /// Either is empty if only the other compiler emitted the function.
+  AssemblyFunction Stock, Folded;
+};
+
+struct FileExplanation {
+  std::string File;
+  CommandLine Flags;
+  /// The processor that the cycles are modelled for.
+  std::string CPU;
+  std::vector<FunctionExplanation> Functions;
+};
+
+/// Remarks name their sources relative to the compile's folder, which must be
+/// the current one for both of these.
+void print(const FileExplanation &File, llvm::raw_ostream &OS);
+llvm::json::Value toJSON(const FileExplanation &File);
+
+} // namespace svefold
+
+#endif
