@@ -5,3 +5,5 @@ add_subdirectory(unit)
 
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND "${SVEFOLD_LIT}" -sv "${CMAKE_CURRENT_BINARY_DIR}/lit")
+add_test(NAME lit-long CONFIGURATIONS Long
+  COMMAND "${SVEFOLD_LIT}" -sv -Dlong=1 "${CMAKE_CURRENT_BINARY_DIR}/lit/long")

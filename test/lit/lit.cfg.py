@@ -24,3 +24,9 @@ config.substitutions += [
     ("%clang", f"{stock} -fpass-plugin={plugin} -fverify-intermediate-code"),
     ("%opt", f"opt -load-pass-plugin={plugin} -verify-each"),
 ]
+config.substitutions += [
+    ("%build", shlex.quote(config.build_dir)),
+    ("%emulate", "qemu-aarch64 -L /usr/aarch64-linux-gnu"),
+]
+if lit_config.params.get("long"):
+    config.available_features.add("long")
