@@ -64,13 +64,20 @@ Result call(CaseFunction<R, V, T> *f, Inputs &in) {
   return r;
 }
 
+// Made once a type: filling costs far more than a case does.
+template <class T> const Inputs &inputs(int round) {
+  static Inputs made[Rounds];
+  static int count;
+  for (; count <= round; ++count)
+    fill(made[count], lanesOf<T>, count);
+  return made[round];
+}
+
 template <class R, class V, class T>
 void compare(const char *name, CaseFunction<R, V, T> *want,
              CaseFunction<R, V, T> *got, bool activeOnly) {
   for (int round = 0; round < Rounds; ++round) {
-    Inputs a;
-    fill(a, lanesOf<T>, round);
-    Inputs b = a;
+    Inputs a = inputs<T>(round), b = a;
     Result x = call(want, a), y = call(got, b);
     if (!same(x.bytes, y.bytes, svcntb(), x.lanes,
               activeOnly ? a.pg : nullptr) ||
