@@ -20,3 +20,17 @@ if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   svefold_configure(SVEFoldHeaders)
   target_precompile_headers(SVEFoldHeaders PRIVATE "${CMAKE_CURRENT_LIST_DIR}/Precompiled.h")
 endif()
+
+# Runs svefold-tblgen's `action` on `source`, making `output` in the current
+# build folder before the library compiles.
+function(svefold_tablegen source action output)
+  set(made "${CMAKE_CURRENT_BINARY_DIR}/${output}")
+  list(TRANSFORM LLVM_INCLUDE_DIRS PREPEND "-I" OUTPUT_VARIABLE llvm_includes)
+  add_custom_command(OUTPUT "${made}"
+    COMMAND svefold-tblgen "--${action}" "-I${PROJECT_SOURCE_DIR}" ${llvm_includes}
+            "${CMAKE_CURRENT_SOURCE_DIR}/${source}" --write-if-changed -o "${made}"
+    DEPENDS svefold-tblgen "${source}" ${ARGN}
+    VERBATIM)
+  add_custom_target("svefold-${action}" DEPENDS "${made}")
+  add_dependencies(SVEFold "svefold-${action}")
+endfunction()

@@ -1,0 +1,19 @@
+set(rules
+  rules/Algebra.td
+  rules/Compare.td
+  rules/Float.td
+  rules/Fusion.td
+  rules/Range.td
+  rules/Rule.td
+  rules/Select.td
+  rules/Strength.td
+)
+svefold_tablegen(rules/Rules.td gen-rules Rules.inc ${rules} ${SVEFOLD_TABLE})
+
+target_sources(SVEFold PRIVATE
+  Combine.cpp
+  Demand.cpp
+  Engine.cpp
+  LaneFolds.cpp
+  Rules.cpp
+)

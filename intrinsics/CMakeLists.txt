@@ -1,0 +1,29 @@
+set(table
+  table/Bitwise.td
+  table/Compare.td
+  table/Float.td
+  table/Integer.td
+  table/Language.td
+  table/Memory.td
+  table/Move.td
+  table/Predicate.td
+  table/Row.td
+  table/Table.td
+)
+list(TRANSFORM table PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+set(SVEFOLD_TABLE ${table} PARENT_SCOPE)
+svefold_tablegen(table/Table.td gen-names Names.inc ${table})
+svefold_tablegen(table/Table.td gen-table Table.inc ${table})
+
+target_sources(SVEFold PRIVATE
+  Cost.cpp
+  Evaluate.cpp
+  Expand.cpp
+  Facts.cpp
+  Operation.cpp
+  Predicates.cpp
+  Program.cpp
+  StandIns.cpp
+  Table.cpp
+  Target.cpp
+)

@@ -1,0 +1,4 @@
+target_sources(SVEFold PRIVATE
+  Lower.cpp
+  Shield.cpp
+)

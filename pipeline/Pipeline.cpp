@@ -1,28 +1,128 @@
 #include "pipeline/Pipeline.h"
+#include "combine/Combine.h"
+#include "intrinsics/StandIns.h"
+#include "intrinsics/Target.h"
+#include "lowering/Lower.h"
+#include "lowering/Shield.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
 namespace svefold {
 
-Error validate(const Options &Opts) { return Error::success(); }
+namespace {
+/// Runs its passes on the functions whose source has SVE code. The vectoriser
+/// makes scalable vectors too, so the closing stage goes by a mark that the
+/// earlier ones leave.
+struct OnSVEFunctions : PassInfoMixin<OnSVEFunctions> {
+  FunctionPassManager Passes;
+  bool Closing = false;
+
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &AM) {
+    constexpr StringLiteral Mark = "svefold-sve";
+    bool Marked = F.hasFnAttribute(Mark);
+    if (!Marked && (Closing || !isShielded(*F.getParent()) || !usesSVE(F)))
+      return PreservedAnalyses::all();
+    if (Closing)
+      F.removeFnAttr(Mark);
+    else if (!Marked)
+      F.addFnAttr(Mark);
+    return Passes.run(F, AM);
+  }
+  static StringRef name() { return "svefold"; }
+  static bool isRequired() { return true; }
+};
+} // namespace
+
+Error validate(const Options &Opts) {
+  return RuleFilter::create(Opts).takeError();
+}
+
+static RuleFilter filterOf(const Options &Opts) {
+  return cantFail(RuleFilter::create(Opts));
+}
 
 void addSourcePasses(ModulePassManager &MPM, const Options &Opts) {}
 
-void addOpeningPasses(ModulePassManager &MPM, const Options &Opts) {}
+void addOpeningPasses(ModulePassManager &MPM, const Options &Opts) {
+  MPM.addPass(ShieldPass());
+}
 
-void addPeepholePasses(FunctionPassManager &FPM, const Options &Opts) {}
+void addPeepholePasses(FunctionPassManager &FPM, const Options &Opts) {
+  OnSVEFunctions Stage;
+  Stage.Passes.addPass(CombinePass(filterOf(Opts)));
+  Stage.Passes.addPass(LowerPass(Opts.Lower, LowerPass::Early));
+  FPM.addPass(std::move(Stage));
+}
 
 void addLatePasses(FunctionPassManager &FPM, const Options &Opts,
-                   OptimizationLevel Level) {}
+                   OptimizationLevel Level) {
+  OnSVEFunctions Stage;
+  Stage.Passes.addPass(CombinePass(filterOf(Opts)));
+  Stage.Passes.addPass(LowerPass(Opts.Lower, LowerPass::Late));
+  FPM.addPass(std::move(Stage));
+}
 
-void addClosingPasses(ModulePassManager &MPM, const Options &Opts) {}
+void addClosingPasses(ModulePassManager &MPM, const Options &Opts) {
+  OnSVEFunctions Stage;
+  Stage.Closing = true;
+  if (Opts.Lower == Lowering::Profitable || Opts.Lower == Lowering::None) {
+    Stage.Passes.addPass(CombinePass(filterOf(Opts)));
+    Stage.Passes.addPass(SelectPass(filterOf(Opts)));
+  }
+  Stage.Passes.addPass(LowerPass(Opts.Lower, LowerPass::Last));
+  MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Stage)));
+  MPM.addPass(UnshieldPass());
+}
+
+/// In the order of the Lowering enumeration.
+static constexpr StringLiteral LoweringNames[] = {"profitable", "none", "all",
+                                                  "vp"};
+
+/// Applies parameters such as `only=float;only=strength;disable=fmul_one`, or a
+/// lowering mode. A comma would end the pass, so lists repeat their key.
+static Expected<Options> withParameters(Options Opts, StringRef Parameters) {
+  for (StringRef Parameter : split(Parameters, ';')) {
+    auto [Key, Value] = Parameter.split('=');
+    const auto *Mode = find(LoweringNames, Parameter);
+    if (Key == "only" || Key == "disable")
+      (Key == "only" ? Opts.Only : Opts.Disable).push_back(Value.str());
+    else if (Mode != std::end(LoweringNames))
+      Opts.Lower = Lowering(Mode - std::begin(LoweringNames));
+    else if (!Parameter.empty())
+      return createStringError("unknown pass parameter '" + Parameter + "'");
+  }
+  if (Error Invalid = validate(Opts))
+    return Invalid;
+  return Opts;
+}
 
 bool parsePass(StringRef Text, FunctionPassManager &FPM, const Options &Opts) {
-  return false;
+  auto [Name, Parameters] = Text.split('<');
+  if (!Name.starts_with("svefold-"))
+    return false;
+  // A parsing callback has no way to return an error.
+  Options Given = ExitOnError("svefold: error: ")(
+      withParameters(Opts, Parameters.rtrim('>')));
+  if (Name == LowerPass::name())
+    FPM.addPass(LowerPass(Given.Lower));
+  else if (Name == CombinePass::name())
+    FPM.addPass(CombinePass(filterOf(Given)));
+  else if (Name == SelectPass::name())
+    FPM.addPass(SelectPass(filterOf(Given)));
+  else
+    return false;
+  return true;
 }
 
 bool parsePass(StringRef Text, ModulePassManager &MPM, const Options &Opts) {
-  return false;
+  if (Text == ShieldPass::name())
+    MPM.addPass(ShieldPass());
+  else if (Text == UnshieldPass::name())
+    MPM.addPass(UnshieldPass());
+  else
+    return false;
+  return true;
 }
 
 } // namespace svefold

@@ -1,0 +1,220 @@
+#include "combine/Combine.h"
+#include "combine/Engine.h"
+#include "intrinsics/Cost.h"
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/OptBisect.h"
+#include "llvm/Support/DebugCounter.h"
+#include "llvm/Transforms/Utils/Local.h"
+
+#define DEBUG_TYPE "svefold-combine"
+#include "llvm/Transforms/Utils/InstructionWorklist.h"
+
+using namespace llvm;
+
+ALWAYS_ENABLED_STATISTIC(NumRewrites, "Rules and folds applied");
+DEBUG_COUNTER(RewriteCounter, "svefold-rewrite",
+              "Which SVEFold rewrites apply");
+
+namespace svefold {
+
+namespace {
+class Combiner {
+public:
+  Combiner(Function &F, FunctionAnalysisManager &AM, const RuleFilter &Filter,
+           Stage When)
+      : F(F), AM(AM), Filter(Filter), When(When), Machine(F),
+        Dominators(AM.getResult<DominatorTreeAnalysis>(F)),
+        B(F.getContext(), ConstantFolder(),
+          IRBuilderCallbackInserter(
+              [this](Instruction *I) { Created.push_back(I); })) {}
+  bool run();
+
+private:
+  bool visit(Instruction &I);
+  bool attempt(const RuleInfo &Info, Instruction &I,
+               function_ref<Value *()> Build);
+  bool pays(Instruction &Old, Value *New);
+  bool isPermitted(const RuleInfo &Info);
+  void replace(Instruction &Old, Value *New);
+  void erase(Instruction &I);
+  /// Removes the created instructions that \p Kept does not need.
+  void discardCreated(Value *Kept);
+
+  Function &F;
+  FunctionAnalysisManager &AM;
+  const RuleFilter &Filter;
+  Stage When;
+  Target Machine;
+  const DominatorTree &Dominators;
+  InstructionWorklist Worklist;
+  SmallVector<Instruction *, 8> Created;
+  IRBuilder<ConstantFolder, IRBuilderCallbackInserter> B;
+};
+} // namespace
+
+static bool isScalable(const Value *V) { return V->getType()->isScalableTy(); }
+
+/// Vector code, and the scalar code that reads it.
+static bool mayFold(const Instruction &I) {
+  auto ReadsVector = [](const Value *V) {
+    const auto *Call = dyn_cast<CallInst>(V);
+    return isScalable(V) || (Call && Call->getIntrinsicID() && formOf(*Call));
+  };
+  return ReadsVector(&I) || any_of(I.operands(), ReadsVector);
+}
+
+/// \p Root, and what only it keeps alive.
+static SmallVector<Instruction *, 8> dyingWith(Instruction &Root,
+                                               Value *Survivor) {
+  constexpr size_t Limit = 32;
+  SmallSetVector<Instruction *, 8> Dying;
+  Dying.insert(&Root);
+  for (size_t At = 0; At < Dying.size() && At < Limit; ++At)
+    for (Value *Operand : Dying[At]->operands()) {
+      auto *I = dyn_cast<Instruction>(Operand);
+      if (I && I != Survivor && wouldInstructionBeTriviallyDead(I) &&
+          all_of(I->users(),
+                 [&](User *U) { return Dying.contains(cast<Instruction>(U)); }))
+        Dying.insert(I);
+    }
+  return Dying.takeVector();
+}
+
+bool Combiner::pays(Instruction &Old, Value *New) {
+  if (Created.empty() && !(isa<Constant>(New) && isScalable(New)))
+    return true;
+  Cost After = costOf(Created, Machine);
+  if (auto *C = dyn_cast<Constant>(New))
+    After.Setup += materialisationCost(*C) - 1;
+
+  // Work that a rewrite draws into a loop would be done more often.
+  const LoopInfo &Loops = AM.getResult<LoopAnalysis>(F);
+  const Loop *Around = Loops.getLoopFor(Old.getParent());
+  SmallVector<Instruction *, 8> Dying = dyingWith(Old, New);
+  if (Around)
+    erase_if(Dying, [&](Instruction *I) { return !Around->contains(I); });
+  Cost Before = costOf(Dying, Machine);
+  if (Around && After.Work < Before.Work && !F.hasOptSize())
+    return true;
+  return After.Work <= Before.Work && After.total() <= Before.total();
+}
+
+bool Combiner::isPermitted(const RuleInfo &Info) {
+  const OptPassGate &Gate = F.getContext().getOptPassGate();
+  return DebugCounter::shouldExecute(RewriteCounter) &&
+         (!Gate.isEnabled() ||
+          Gate.shouldRunPass(("svefold rule " + Info.Name).str(), F.getName()));
+}
+
+void Combiner::discardCreated(Value *Kept) {
+  for (Instruction *&I : reverse(Created))
+    if (I != Kept && I->use_empty() && (!Kept || !I->mayHaveSideEffects()))
+      std::exchange(I, nullptr)->eraseFromParent();
+  llvm::erase(Created, nullptr);
+}
+
+void Combiner::erase(Instruction &I) {
+  salvageDebugInfo(I);
+  SmallVector<Value *, 4> Operands(I.operands());
+  Worklist.remove(&I);
+  I.eraseFromParent();
+  for (Value *Operand : Operands)
+    Worklist.handleUseCountDecrement(Operand);
+}
+
+void Combiner::replace(Instruction &Old, Value *New) {
+  Worklist.pushUsersToWorkList(Old);
+  if (!Old.getType()->isVoidTy())
+    Old.replaceAllUsesWith(New);
+  erase(Old);
+  for (Instruction *I : reverse(Created))
+    Worklist.push(I);
+  Created.clear();
+}
+
+bool Combiner::attempt(const RuleInfo &Info, Instruction &I,
+                       function_ref<Value *()> Build) {
+  if (!Filter.allows(Info) || (Info.Opinionated && F.hasOptSize()))
+    return false;
+  B.setFastMathFlags(isa<FPMathOperator>(I) ? I.getFastMathFlags()
+                                            : FastMathFlags());
+  Value *New = Build();
+  discardCreated(New);
+  if (!New)
+    return false;
+  bool Unchanged = New == &I || (Created.size() == 1 && Created[0] == New &&
+                                 Created[0]->isIdenticalToWhenDefined(&I));
+  if (Unchanged || !pays(I, New) || !isPermitted(Info)) {
+    discardCreated(nullptr);
+    return false;
+  }
+  AM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+    return OptimizationRemark(When == Stage::Select ? "svefold-select"
+                                                    : DEBUG_TYPE,
+                              Info.Name, &I)
+           << ore::NV("Rule", Info.Name) << ": " << Info.Pattern;
+  });
+  ++NumRewrites;
+  replace(I, New);
+  return true;
+}
+
+bool Combiner::visit(Instruction &I) {
+  if (!mayFold(I) || !Dominators.isReachableFromEntry(I.getParent()))
+    return false;
+  B.SetInsertPoint(I.getParent(), isa<PHINode>(I)
+                                      ? I.getParent()->getFirstInsertionPt()
+                                      : I.getIterator());
+  B.SetCurrentDebugLocation(I.getDebugLoc());
+  Site At{I, matchOperation(&I), B, Machine, Dominators, AM};
+  for (const Fold &Next : folds())
+    if (Next.When == When &&
+        attempt(Next.Info, I, [&] { return Next.Apply(At); }))
+      return true;
+  if (At.Op)
+    for (const Rule *Next : rulesFor(At.Op->Kind->Id))
+      if (Next->When == When &&
+          attempt(Next->Info, I, [&] { return applyRule(*Next, At); }))
+        return true;
+  return false;
+}
+
+bool Combiner::run() {
+  size_t Size = 0;
+  for (BasicBlock *Block : post_order(&F))
+    for (Instruction &I : reverse(*Block))
+      if (mayFold(I)) {
+        Worklist.push(&I);
+        ++Size;
+      }
+  // Rewrites of equal cost could in principle undo each other for ever.
+  size_t Allowed = 16 * Size;
+  bool Changed = false;
+  while (!Worklist.isEmpty() && Allowed) {
+    while (Instruction *Deferred = Worklist.popDeferred())
+      Worklist.push(Deferred);
+    Instruction *I = Worklist.removeOne();
+    if (!I)
+      continue;
+    if (isInstructionTriviallyDead(I)) {
+      erase(*I);
+      Changed = true;
+    } else if (visit(*I)) {
+      --Allowed;
+      Changed = true;
+    }
+  }
+  return Changed;
+}
+
+PreservedAnalyses CombinePass::run(Function &F, FunctionAnalysisManager &AM) {
+  if (!usesSVE(F) || !Combiner(F, AM, Filter, When).run())
+    return PreservedAnalyses::all();
+  return PreservedAnalyses::none().preserveSet<CFGAnalyses>();
+}
+
+} // namespace svefold

@@ -1,0 +1,260 @@
+#include "combine/Engine.h"
+#include "intrinsics/Expand.h"
+#include "intrinsics/Facts.h"
+#include "intrinsics/Predicates.h"
+#include "llvm/IR/Operator.h"
+
+using namespace llvm;
+
+namespace svefold {
+
+static bool isLiteral(const Term &T, Value *V) {
+  Lane Bits = splatBits(V);
+  if (!Bits)
+    return false;
+  Type *Ty = V->getType()->getScalarType();
+  if (T.Kind == Term::Integer && Ty->isIntegerTy())
+    return *Bits == (T.Value & maxUIntN(Ty->getIntegerBitWidth()));
+  return evaluate(Program::forTerm(T, Ty, {}), {}, 1) == Lanes{Bits};
+}
+
+static bool anyRow(const Term &T, function_ref<bool(const Row &)> Test) {
+  return T.Kind == Term::Row &&
+         (Test(row(T.rowId())) ||
+          any_of(seq<unsigned>(T.NumArgs),
+                 [&](unsigned I) { return anyRow(T.arg(I), Test); }));
+}
+
+static FastMathFlags flagsOf(const Instruction &I) {
+  return isa<FPMathOperator>(I) ? I.getFastMathFlags() : FastMathFlags();
+}
+
+static bool hasFlags(FastMathFlags Have, unsigned Need) {
+  using F = FastMathFlags;
+  unsigned Mask = (Have.allowReassoc() ? F::AllowReassoc : 0) |
+                  (Have.noNaNs() ? F::NoNaNs : 0) |
+                  (Have.noInfs() ? F::NoInfs : 0) |
+                  (Have.noSignedZeros() ? F::NoSignedZeros : 0) |
+                  (Have.allowReciprocal() ? F::AllowReciprocal : 0) |
+                  (Have.allowContract() ? F::AllowContract : 0);
+  return !(Need & ~Mask);
+}
+
+namespace {
+class Application {
+public:
+  Application(const Rule &R, Site &At, Value *Lanes)
+      : R(R), At(At), Lanes(Lanes), Variables(R.NumVariables) {
+    auto Crosses = [](const Row &Used) { return !Used.LaneWise; };
+    LaneWise = !anyRow(*R.Pattern, Crosses) && !anyRow(*R.Result, Crosses);
+  }
+  Value *run();
+
+private:
+  /// The rest of the match. Calling it from inside lets a failure backtrack
+  /// into an earlier choice of operand order.
+  using Rest = function_ref<bool()>;
+  bool match(const Term &T, Value *V, Value *Active, Rest Then);
+  bool matchRow(const Term &T, const Operation &Op, Value *Active, Rest Then);
+  bool matchOperands(const Term &T, ArrayRef<Value *> Operands, unsigned From,
+                     Value *Active, Rest Then);
+  bool accept();
+
+  Value *build(const Term &T, Type *Ty, Value *Active, Value *Inactive);
+  Value *matched(const Term &T, Value *Active) const;
+  Type *typeOf(const Term &T) const;
+  bool keeps(const Term &T, Value *Inactive) const;
+
+  struct Subtree {
+    const Term *Pattern;
+    Value *Is, *Active;
+  };
+
+  const Rule &R;
+  Site &At;
+  /// The lanes in which the rule must hold; null for all.
+  Value *Lanes;
+  SmallVector<Value *, 6> Variables;
+  /// No variable is read across lanes, so its other lanes do not matter.
+  bool LaneWise;
+  SmallVector<const Operation *, 6> Parts;
+  SmallVector<Subtree, 6> Subtrees;
+};
+} // namespace
+
+bool Application::match(const Term &T, Value *V, Value *Active, Rest Then) {
+  if (Active &&
+      lanesPerGranule(Active->getType()) != lanesPerGranule(V->getType()))
+    Active = nullptr;
+  if (LaneWise || !T.isVariable())
+    V = insideOf(V, Active);
+  if (T.isVariable()) {
+    Value *&Bound = Variables[T.Value];
+    if (Bound)
+      return Bound == V && Then();
+    if (T.Kind == Term::Constant && !splatBits(V))
+      return false;
+    Bound = V;
+    if (Then())
+      return true;
+    Bound = nullptr;
+    return false;
+  }
+  if (T.Kind != Term::Row)
+    return isLiteral(T, V) && Then();
+  std::optional<Operation> Op = matchOperation(V, T.rowId());
+  return Op && isSubset(Active, Op->Predicate) &&
+         matchRow(T, *Op, Active, Then);
+}
+
+bool Application::matchOperands(const Term &T, ArrayRef<Value *> Operands,
+                                unsigned From, Value *Active, Rest Then) {
+  if (From == Operands.size())
+    return Then();
+  return match(T.arg(From), Operands[From], Active, [&] {
+    return matchOperands(T, Operands, From + 1, Active, Then);
+  });
+}
+
+bool Application::matchRow(const Term &T, const Operation &Op, Value *Active,
+                           Rest Then) {
+  Parts.push_back(&Op);
+  Subtrees.push_back({&T, Op.Inst, Active});
+  Value *Read = Op.Kind->LaneWise ? Active : nullptr;
+  SmallVector<Value *, 4> Operands = Op.Operands;
+  if (matchOperands(T, Operands, 0, Read, Then))
+    return true;
+  if (Op.Kind->Commutes) {
+    std::swap(Operands.back(), Operands.end()[-2]);
+    if (matchOperands(T, Operands, 0, Read, Then))
+      return true;
+  }
+  Parts.pop_back();
+  Subtrees.pop_back();
+  return false;
+}
+
+bool Application::accept() {
+  bool HasCall = false;
+  FastMathFlags Flags = FastMathFlags::getFast();
+  bool HasFloat = false;
+  for (const Operation *Op : Parts) {
+    HasCall |= Op->IsCall;
+    if (Op->isFloatArithmetic()) {
+      HasFloat = true;
+      Flags &= flagsOf(*Op->Inst);
+    }
+  }
+  if (!HasFloat)
+    Flags.clear();
+  if ((HasFloat && !At.Machine.DefaultFloat) || !hasFlags(Flags, R.FastMath))
+    return false;
+  // From generic IR to generic IR is InstCombine's ground.
+  if (!HasCall && R.When == Stage::Combine &&
+      !anyRow(*R.Result, [](const Row &Made) { return !Made.Generic; }))
+    return false;
+  if (R.Condition &&
+      !holds(*R.Condition, Variables, LaneWise ? Lanes : nullptr))
+    return false;
+  At.B.setFastMathFlags(Flags);
+  return true;
+}
+
+/// The value that the pattern's subtree \p T matched, if it is right in the
+/// lanes of \p Active.
+Value *Application::matched(const Term &T, Value *Active) const {
+  for (const Subtree &S : drop_begin(Subtrees))
+    if (S.Pattern == &T && isSubset(Active, S.Active))
+      return S.Is;
+  return nullptr;
+}
+
+/// The type of a result's operand, where it does not follow from its user.
+Type *Application::typeOf(const Term &T) const {
+  if (T.isVariable())
+    return Variables[T.Value]->getType();
+  if (T.Kind == Term::Row || T.Kind == Term::Primitive)
+    for (unsigned I = 0; I < T.NumArgs; ++I)
+      if (T.Kind == Term::Primitive || row(T.rowId()).shape()[I + 1] == 'T')
+        if (Type *Ty = typeOf(T.arg(I)))
+          return Ty;
+  return nullptr;
+}
+
+/// Whether \p T can be a chain of merging calls that keep \p Inactive.
+bool Application::keeps(const Term &T, Value *Inactive) const {
+  if (T.isVariable())
+    return Variables[T.Value]->getType() == Inactive->getType() &&
+           outsideOf(Variables[T.Value], Lanes) == outsideOf(Inactive, Lanes);
+  if (T.Kind != Term::Row ||
+      row(T.rowId()).Forms.front().Inactive != InactiveLanes::Kept)
+    return false;
+  return row(T.rowId()).numOperands() == 1 || keeps(T.arg(0), Inactive);
+}
+
+Value *Application::build(const Term &T, Type *Ty, Value *Active,
+                          Value *Inactive) {
+  Value *Known = T.isVariable()        ? Variables[T.Value]
+                 : T.Kind == Term::Row ? matched(T, Active)
+                                       : expandTerm(At.B, T, Ty, Variables);
+  if (Known)
+    return Known->getType() == Ty ? mergeLanes(At.B, Active, Known, Inactive)
+                                  : nullptr;
+  if (T.Kind != Term::Row)
+    return nullptr;
+
+  const Row &Made = row(T.rowId());
+  StringRef Shape = Made.shape();
+  Type *Principal = Shape.front() == 'T' ? Ty : typeOf(T);
+  if (!Principal || !Made.accepts(Principal) ||
+      shapeType(Shape.front(), Principal) != Ty)
+    return nullptr;
+  Operation Op{&Made, Ty, {}, Active, Inactive};
+  for (unsigned I = 0; I < T.NumArgs; ++I) {
+    Type *Wanted = shapeType(Shape[I + 1], Principal);
+    bool SameLanes = Made.LaneWise && Wanted->isVectorTy();
+    bool Chains = I == 0 && T.NumArgs > 1 && Inactive && Wanted == Ty &&
+                  SameLanes && T.arg(0).Kind == Term::Row && keeps(T, Inactive);
+    Value *Elsewhere = Chains ? Inactive : nullptr;
+    Op.Operands.push_back(
+        build(T.arg(I), Wanted, SameLanes ? Active : nullptr, Elsewhere));
+    if (!Op.Operands.back())
+      return nullptr;
+  }
+  bool Unpredicated =
+      !(Active && Inactive) && Made.Unpredicated == Extension::SVE;
+  if (!At.Machine.has(Made.Needs) && !Unpredicated)
+    return nullptr;
+  return buildOperation(At.B, Op);
+}
+
+Value *Application::run() {
+  const Operation &Root = *At.Op;
+  if (!matchRow(*R.Pattern, Root, Lanes, [&] { return accept(); }))
+    return nullptr;
+  return build(*R.Result, Root.Ty, Lanes, Root.Inactive);
+}
+
+/// Whether operand \p V could match \p T, by a test much cheaper than a match.
+static bool mayMatch(const Term &T, Value *V) {
+  return T.Kind == Term::Variable || isa<SelectInst>(V) ||
+         (T.Kind == Term::Row ? isa<Instruction>(V) : isa<Constant>(V));
+}
+
+Value *applyRule(const Rule &R, Site &At) {
+  const Operation &Root = *At.Op;
+  for (unsigned I = 0; I < R.Pattern->NumArgs; ++I)
+    if (none_of(Root.Operands,
+                [&](Value *V) { return mayMatch(R.Pattern->arg(I), V); }))
+      return nullptr;
+
+  Value *Lanes = Root.Predicate;
+  if (!Lanes && Root.Kind->LaneWise) {
+    Value *Seen = At.demandedLanes();
+    if (Seen && At.Dominators.dominates(Seen, &At.Inst))
+      Lanes = Seen;
+  }
+  return Application(R, At, Lanes).run();
+}
+
+} // namespace svefold

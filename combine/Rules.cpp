@@ -1,0 +1,68 @@
+#include "combine/Rules.h"
+#include "combine/Folds.h"
+#include "llvm/IR/FMF.h"
+
+using namespace llvm;
+
+namespace svefold {
+
+#include "combine/Rules.inc"
+
+ArrayRef<Rule> rules() { return Rules; }
+
+ArrayRef<const Rule *> rulesFor(RowId Root) {
+  static const auto Index = [] {
+    std::vector<SmallVector<const Rule *, 0>> ByRoot(rows().size());
+    for (const Rule &R : Rules)
+      ByRoot[R.Pattern->Value].push_back(&R);
+    return ByRoot;
+  }();
+  return Index[unsigned(Root)];
+}
+
+ArrayRef<Fold> folds() {
+  static const auto All = [] {
+    std::vector<Fold> Folds;
+    for (ArrayRef<Fold> Topic : {
+             laneFolds(),
+         })
+      for (const Fold &F : Topic)
+        Folds.push_back(F);
+    return Folds;
+  }();
+  return All;
+}
+
+Expected<RuleFilter> RuleFilter::create(const Options &Opts) {
+  SmallVector<const RuleInfo *, 0> All;
+  SmallVector<StringRef, 0> Known;
+  for (const Rule &R : rules())
+    All.push_back(&R.Info);
+  for (const Fold &F : folds())
+    All.push_back(&F.Info);
+  for (const RuleInfo *Info : All)
+    Known.append({Info->Group, Info->Name});
+
+  for (StringRef Name : concat<const std::string>(Opts.Disable, Opts.Only))
+    if (!is_contained(Known, Name))
+      return createStringError(
+          "unknown rule or group '" + Name + "'; did you mean '" +
+          *min_element(Known,
+                       [&](StringRef A, StringRef B) {
+                         return Name.edit_distance(A) < Name.edit_distance(B);
+                       }) +
+          "'?");
+
+  RuleFilter Filter;
+  for (const RuleInfo *Info : All) {
+    auto IsIn = [&](ArrayRef<std::string> Names) {
+      return is_contained(Names, Info->Name) ||
+             is_contained(Names, Info->Group);
+    };
+    if (IsIn(Opts.Disable) || (!Opts.Only.empty() && !IsIn(Opts.Only)))
+      Filter.Off.insert(Info);
+  }
+  return Filter;
+}
+
+} // namespace svefold

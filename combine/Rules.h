@@ -1,0 +1,63 @@
+// The catalogue of rewrites: TableGen rules (rules/Rule.td) and C++ folds.
+
+#ifndef SVEFOLD_COMBINE_RULES_H
+#define SVEFOLD_COMBINE_RULES_H
+
+#include "intrinsics/Table.h"
+#include "svefold/Options.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/Support/Error.h"
+
+namespace svefold {
+
+struct Site;
+
+enum class Stage : uint8_t {
+  Combine,
+  /// After LLVM's last simplification, which would undo it or be blind past it.
+  Select,
+};
+
+struct RuleInfo {
+  llvm::StringLiteral Name, Group, Pattern;
+  bool Opinionated = false;
+};
+
+struct Rule {
+  RuleInfo Info;
+  const Term *Pattern, *Result, *Condition;
+  unsigned NumVariables;
+  /// A mask of FastMathFlags.
+  unsigned FastMath;
+  Stage When;
+};
+
+/// A rewrite written in C++.
+struct Fold {
+  RuleInfo Info;
+  /// Returns what replaces the site's instruction, or null. It may only add
+  /// code, through the site's builder; the driver removes that again if the
+  /// rewrite is refused.
+  llvm::Value *(*Apply)(Site &);
+  Stage When = Stage::Combine;
+};
+
+llvm::ArrayRef<Rule> rules();
+/// The rules whose pattern starts with \p Root, in order.
+llvm::ArrayRef<const Rule *> rulesFor(RowId Root);
+llvm::ArrayRef<Fold> folds();
+
+/// The rewrites that `-svefold-disable` and `-svefold-only` leave on.
+class RuleFilter {
+public:
+  /// Fails on a name that is neither a rule nor a group.
+  static llvm::Expected<RuleFilter> create(const Options &Opts);
+  bool allows(const RuleInfo &Info) const { return !Off.contains(&Info); }
+
+private:
+  llvm::DenseSet<const RuleInfo *> Off;
+};
+
+} // namespace svefold
+
+#endif

@@ -1,0 +1,44 @@
+// What a rewrite sees: one instruction, and the analyses of its function.
+
+#ifndef SVEFOLD_COMBINE_SITE_H
+#define SVEFOLD_COMBINE_SITE_H
+
+#include "intrinsics/Operation.h"
+#include "intrinsics/Target.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/PassManager.h"
+
+namespace svefold {
+
+struct Site {
+  llvm::Instruction &Inst;
+  /// The instruction as an operation of the table, if it is one.
+  std::optional<Operation> Op;
+  /// Inserts before the instruction, with its location and fast-math flags.
+  llvm::IRBuilderBase &B;
+  const Target &Machine;
+  const llvm::DominatorTree &Dominators;
+  llvm::FunctionAnalysisManager &Analyses;
+
+  bool is(RowId Id) const { return Op && Op->is(Id); }
+  /// What a fold returns to delete an instruction that has no value.
+  llvm::Value *erased() const { return B.getTrue(); }
+  /// Emits a call of \p Id; see buildOperation.
+  llvm::Value *build(RowId Id, llvm::Type *Ty,
+                     llvm::ArrayRef<llvm::Value *> Operands,
+                     llvm::Value *Predicate = nullptr,
+                     llvm::Value *Inactive = nullptr) const {
+    return buildOperation(B, {&row(Id), Ty,
+                              llvm::SmallVector<llvm::Value *, 4>(Operands),
+                              Predicate, Inactive});
+  }
+  /// A predicate that covers every lane of the instruction that any user sees;
+  /// null if that may be all. It need not dominate the instruction.
+  llvm::Value *demandedLanes();
+
+  std::optional<llvm::Value *> CachedDemand;
+};
+
+} // namespace svefold
+
+#endif

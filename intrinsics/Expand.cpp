@@ -1,0 +1,210 @@
+#include "intrinsics/Expand.h"
+#include "intrinsics/Evaluate.h"
+#include "intrinsics/Operation.h"
+#include "intrinsics/Target.h"
+#include "llvm/Analysis/ValueTracking.h"
+
+using namespace llvm;
+
+namespace svefold {
+
+/// The back end cannot split 128-bit lanes, so 64-bit ones multiply by halves.
+static Value *multiplyHigh(IRBuilderBase &B, Value *X, Value *Y, bool Signed) {
+  Type *Ty = X->getType();
+  unsigned Bits = Ty->getScalarSizeInBits();
+  if (Bits < 64) {
+    Type *Wide = Ty->getWithNewBitWidth(2 * Bits);
+    Value *WideX = B.CreateIntCast(X, Wide, Signed);
+    Value *Product = B.CreateMul(WideX, B.CreateIntCast(Y, Wide, Signed));
+    return B.CreateTrunc(B.CreateLShr(Product, Bits), Ty);
+  }
+  auto Low = [&](Value *V) { return B.CreateAnd(V, 0xffffffff); };
+  auto High = [&](Value *V) {
+    return Signed ? B.CreateAShr(V, 32) : B.CreateLShr(V, 32);
+  };
+  Value *X0 = Low(X), *X1 = High(X), *Y0 = Low(Y), *Y1 = High(Y);
+  Value *Carry = B.CreateLShr(B.CreateMul(X0, Y0), 32);
+  Value *Middle = B.CreateAdd(B.CreateMul(X1, Y0), Carry);
+  Value *Cross = B.CreateMul(X0, Y1);
+  Cross = B.CreateAdd(Cross, Low(Middle));
+  Value *Top = B.CreateMul(X1, Y1);
+  Top = B.CreateAdd(Top, High(Middle));
+  return B.CreateAdd(Top, High(Cross));
+}
+
+/// Generic IR has no variable shuffle of scalable vectors; use the stack.
+static Value *permute(IRBuilderBase &B, Type *Ty, Value *Table,
+                      Value *Indices) {
+  if (Ty->isIntOrIntVectorTy(1))
+    return B.CreateTrunc(
+        permute(B, Ty->getWithNewBitWidth(8),
+                B.CreateZExt(Table, Table->getType()->getWithNewBitWidth(8)),
+                Indices),
+        Ty);
+  BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
+  Value *Slot =
+      IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(Table->getType());
+  B.CreateStore(Table, Slot);
+  Value *Addresses = B.CreateGEP(
+      Ty->getScalarType(), Slot,
+      B.CreateZExt(Indices, Indices->getType()->getWithNewBitWidth(64)));
+  return B.CreateMaskedGather(Ty, Addresses, Align(1));
+}
+
+static Value *emit(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
+  Type *Ty = S.Ty;
+  uint64_t Lanes = lanesPerGranule(Ty);
+  switch (S.Op) {
+  case Prim::P_select:
+    return B.CreateSelect(Args[0], Args[1], Args[2]);
+  case Prim::P_abs:
+  case Prim::P_ctlz:
+  case Prim::P_cttz:
+    return B.CreateBinaryIntrinsic(primitive(S.Op).Callee, Args[0],
+                                   B.getFalse());
+  case Prim::P_smulh:
+  case Prim::P_umulh:
+    return multiplyHigh(B, Args[0], Args[1], S.Op == Prim::P_smulh);
+  case Prim::P_scast:
+  case Prim::P_ucast:
+    return B.CreateIntCast(Args[0], Ty, S.Op == Prim::P_scast);
+  case Prim::P_fcast:
+    return B.CreateFPCast(Args[0], Ty);
+  case Prim::P_sitofp:
+    return B.CreateSIToFP(Args[0], Ty);
+  case Prim::P_uitofp:
+    return B.CreateUIToFP(Args[0], Ty);
+  case Prim::P_fptosi:
+    return B.CreateIntrinsic(Ty, Intrinsic::fptosi_sat, Args);
+  case Prim::P_fptoui:
+    return B.CreateIntrinsic(Ty, Intrinsic::fptoui_sat, Args);
+  case Prim::P_bitcast:
+  case Prim::P_reinterpret:
+    return B.CreateBitCast(Args[0], Ty);
+  case Prim::P_vscale:
+    return B.CreateVScale(Ty);
+  case Prim::P_splat:
+    return B.CreateVectorSplat(ElementCount::getScalable(Lanes), Args[0]);
+  case Prim::P_iota:
+    return B.CreateStepVector(Ty);
+  case Prim::P_even:
+  case Prim::P_odd:
+    return B.CreateExtractValue(
+        B.CreateIntrinsic(Intrinsic::vector_deinterleave2, Args[0]->getType(),
+                          Args),
+        S.Op == Prim::P_odd);
+  case Prim::P_low:
+  case Prim::P_high:
+    return B.CreateExtractVector(Ty, Args[0], S.Op == Prim::P_high ? Lanes : 0);
+  case Prim::P_interleave:
+    return B.CreateVectorInterleave(Args);
+  case Prim::P_concat:
+    return B.CreateInsertVector(
+        Ty,
+        B.CreateInsertVector(Ty, PoisonValue::get(Ty), Args[0], uint64_t(0)),
+        Args[1], Lanes / 2);
+  case Prim::P_extract:
+    return B.CreateExtractElement(Args[0],
+                                  B.CreateZExt(Args[1], B.getInt64Ty()));
+  case Prim::P_permute:
+    return permute(B, Ty, Args[0], Args[1]);
+  case Prim::P_load:
+    return B.CreateMaskedLoad(Ty, Args[0], Align(1), Args[1],
+                              Constant::getNullValue(Ty));
+  case Prim::P_store:
+    return B.CreateMaskedStore(Args[0], Args[1], Align(1), Args[2]);
+  default:
+    break;
+  }
+  const Primitive &Info = primitive(S.Op);
+  if (Info.Types == Typing::Compare)
+    return B.CreateCmp(Info.Predicate, Args[0], Args[1]);
+  if (Info.Opcode)
+    return B.CreateNAryOp(Info.Opcode, Args);
+  if (Info.Types == Typing::Same && Args.size() == 2)
+    return B.CreateBinaryIntrinsic(Info.Callee, Args[0], Args[1]);
+  return B.CreateIntrinsic(Ty, Info.Callee, Args);
+}
+
+static Constant *fold(const Program &P, const Step &S, ArrayRef<Value *> Args) {
+  if (!primitive(S.Op).LaneWise)
+    return nullptr;
+  Lanes Known;
+  for (Value *Arg : Args)
+    if (!Known.emplace_back(splatBits(Arg)))
+      return nullptr;
+  Lane Result = evaluateLane(P, S, Known);
+  return Result ? constantOf(S.Ty, *Result) : PoisonValue::get(S.Ty);
+}
+
+namespace {
+/// Emits steps on demand, so that an arm that a constant rules out is not
+/// built.
+struct Expander {
+  IRBuilderBase &B;
+  const Program &P;
+  ArrayRef<Value *> Inputs;
+  SmallVector<Value *, 16> Values;
+
+  Value *get(unsigned Index) {
+    if (!Values[Index])
+      Values[Index] = compute(P.Steps[Index]);
+    return Values[Index];
+  }
+
+  Value *compute(const Step &S) {
+    if (S.Kind == Step::Input)
+      return Inputs[S.Value];
+    if (S.Kind == Step::Literal)
+      return constantOf(S.Ty, S.Value);
+    if (S.Op == Prim::P_select)
+      if (Lane Choice = splatBits(get(S.Args[0])))
+        return get(S.Args[*Choice ? 1 : 2]);
+    SmallVector<Value *, 3> Args;
+    for (unsigned Arg : S.Args)
+      Args.push_back(get(Arg));
+    Constant *Folded = fold(P, S, Args);
+    return Folded ? Folded : emit(B, S, Args);
+  }
+};
+} // namespace
+
+Value *expand(IRBuilderBase &B, const Program &P, ArrayRef<Value *> Inputs) {
+  return Expander{B, P, Inputs, SmallVector<Value *, 16>(P.Steps.size())}.get(
+      P.Result);
+}
+
+Value *expandTerm(IRBuilderBase &B, const Term &Body, Type *Result,
+                  ArrayRef<Value *> Variables) {
+  return expand(B, Program::forTerm(Body, Result, typesOf(Variables)),
+                Variables);
+}
+
+Value *expandCall(CallBase &Call) {
+  const Form *F = formOf(Call);
+  if (!F || !matchOperation(&Call))
+    return nullptr;
+  Program P = Program::forCall(*F, Call.getFunctionType());
+  if (P.uses(Prim::P_permute) && Target(*Call.getFunction()).MayStream)
+    return nullptr;
+
+  IRBuilder<> B(&Call);
+  if (isa<FPMathOperator>(Call))
+    B.setFastMathFlags(Call.getFastMathFlags());
+  // The guards that make a meaning total hold only if each lane of an operand
+  // is one value, and the unknown lanes of `_x` results are undefined.
+  bool Guarded = any_of(ArrayRef({Prim::P_udiv, Prim::P_sdiv, Prim::P_permute}),
+                        [&](Prim Op) { return P.uses(Op); });
+  SmallVector<Value *, 6> Inputs(Call.args());
+  for (Value *&Input : Inputs)
+    if (Guarded && !isGuaranteedNotToBeUndefOrPoison(Input))
+      Input = B.CreateFreeze(Input);
+
+  Value *Result = expand(B, P, Inputs);
+  if (auto *Access = dyn_cast<Instruction>(Result))
+    if (Access->mayReadOrWriteMemory() && Call.mayReadOrWriteMemory())
+      Access->copyMetadata(Call);
+  return Result;
+}
+
+} // namespace svefold

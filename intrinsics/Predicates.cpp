@@ -1,0 +1,198 @@
+#include "intrinsics/Predicates.h"
+#include "intrinsics/Evaluate.h"
+#include "intrinsics/Operation.h"
+#include <array>
+
+using namespace llvm;
+
+namespace svefold {
+
+using Table = PredicateTables::Table;
+
+/// A row's two low bits say which lanes start at its byte: those of every size
+/// (0), of up to 4 bytes (1), of up to 2 (2), or only bytes (3). Each higher
+/// bit is one unknown.
+static const Table &column(unsigned Bit) {
+  static const auto Columns = [] {
+    std::array<Table, PredicateTables::MaxUnknowns + 2> All;
+    for (auto [Position, Column] : enumerate(All))
+      for (size_t Row = 0; Row < Column.size(); ++Row)
+        Column[Row] = Row >> Position & 1;
+    return All;
+  }();
+  return Columns[Bit];
+}
+
+Table PredicateTables::lanesOf(unsigned LanesPerGranule) {
+  switch (LanesPerGranule) {
+  case 2:
+    return ~(column(0) | column(1));
+  case 4:
+    return ~column(1);
+  case 8:
+    return ~(column(0) & column(1));
+  default:
+    return ~Table();
+  }
+}
+
+Table PredicateTables::lanesOf(const Type *Ty) {
+  return lanesOf(lanesPerGranule(Ty));
+}
+
+Table PredicateTables::unknown(Value *A, Value *B, unsigned Tag) {
+  size_t Index = find(Unknowns, Unknown(A, B, Tag)) - Unknowns.begin();
+  if (Index == MaxUnknowns) {
+    Valid = false;
+    return {};
+  }
+  if (Index == Unknowns.size())
+    Unknowns.emplace_back(A, B, Tag);
+  return column(Index + 2);
+}
+
+std::optional<Comparison> matchComparison(Value *V) {
+  if (auto *Compare = dyn_cast<CmpInst>(V))
+    return Comparison{Compare->getPredicate(), Compare->getOperand(0),
+                      Compare->getOperand(1)};
+  std::optional<Operation> Op = matchOperation(V);
+  const Term *Generic = Op ? Op->Kind->Generic : nullptr;
+  if (!Generic || Generic->Kind != Term::Primitive ||
+      primitive(Generic->prim()).Types != Typing::Compare)
+    return std::nullopt;
+  return Comparison{primitive(Generic->prim()).Predicate, Op->Operands[0],
+                    Op->Operands[1], Op->Predicate};
+}
+
+Table PredicateTables::tableOf(const Comparison &C) {
+  // All compares of one pair share the unknowns that order it.
+  if (any_of(Unknowns,
+             [&](const Unknown &U) {
+               return std::get<0>(U) == C.Right && std::get<1>(U) == C.Left;
+             }) &&
+      C.Left != C.Right)
+    return tableOf({CmpInst::getSwappedPredicate(C.Test), C.Right, C.Left});
+
+  if (CmpInst::isFPPredicate(C.Test)) {
+    Table X = unknown(C.Left, C.Right, 0), Y = unknown(C.Left, C.Right, 1),
+          Result;
+    // An FP predicate has a bit for each of equal, greater, less and unordered.
+    for (auto [Bit, Outcome] :
+         enumerate(std::array{X & Y, X & ~Y, ~X & Y, ~X & ~Y}))
+      if (C.Test >> Bit & 1)
+        Result |= Outcome;
+    return Result;
+  }
+  Table Equal = unknown(C.Left, C.Right, 0);
+  if (CmpInst::isEquality(C.Test))
+    return C.Test == CmpInst::ICMP_EQ ? Equal : ~Equal;
+  Table Less = unknown(C.Left, C.Right, 1 + CmpInst::isSigned(C.Test));
+  if (ICmpInst::isGT(C.Test) || ICmpInst::isGE(C.Test))
+    Less.flip();
+  return CmpInst::isTrueWhenEqual(C.Test) ? Less | Equal : Less & ~Equal;
+}
+
+Table PredicateTables::derive(Value *P, Node &N, unsigned Depth) {
+  if (Lane Bit = splatBits(P))
+    return *Bit ? ~Table() : Table();
+  auto *I = dyn_cast<Instruction>(P);
+  if (!I || Depth == MaxDepth)
+    return unknown(P);
+  auto Input = [&](Value *V) {
+    if (!V)
+      return ~Table();
+    N.Inputs.push_back(V);
+    return tableOf(V, Depth + 1);
+  };
+
+  if (std::optional<Comparison> C = matchComparison(P)) {
+    Table Governing = Input(C->Predicate);
+    return Governing & tableOf(*C);
+  }
+  if (I->isBitwiseLogicOp()) {
+    Table A = Input(I->getOperand(0)), B = Input(I->getOperand(1));
+    return I->getOpcode() == Instruction::And  ? A & B
+           : I->getOpcode() == Instruction::Or ? A | B
+                                               : A ^ B;
+  }
+  std::optional<Operation> Op = matchOperation(P);
+  if (!Op)
+    return unknown(P);
+  if (Op->is(RowId::ToSvbool) || Op->is(RowId::FromSvbool))
+    return Input(Op->Operands[0]);
+  if (Op->is(RowId::PTrue) && splatBits(Op->Operands[0]) == 31U)
+    return ~Table();
+  if (Op->is(RowId::Sel)) {
+    Table Choice = Input(Op->Operands[0]), A = Input(Op->Operands[1]);
+    return (Choice & A) | (~Choice & Input(Op->Operands[2]));
+  }
+  if (Op->Kind->Forms.front().Inactive != InactiveLanes::Zero)
+    return unknown(P);
+
+  Table Governing = Input(Op->Predicate);
+  if (!Op->Kind->LaneWise || Op->Kind->shape() != "TTT")
+    return Governing & unknown(P);
+  // Predicate logic: read the row's own truth table.
+  Table A = Input(Op->Operands[0]), B = Input(Op->Operands[1]), Result;
+  Type *Bit = P->getType()->getScalarType();
+  Program Logic = Program::forTerm(*Op->Kind->Meaning, Bit, {Bit, Bit});
+  for (uint64_t X : {0, 1})
+    for (uint64_t Y : {0, 1})
+      if (evaluate(Logic, {Lanes{X}, Lanes{Y}}, 1) == Lanes{1})
+        Result |= (X ? A : ~A) & (Y ? B : ~B);
+  return Governing & Result;
+}
+
+Table PredicateTables::tableOf(Value *P, unsigned Depth) {
+  if (auto *It = Nodes.find(P); It != Nodes.end())
+    return It->second.Bits;
+  Valid &= is_contained({2U, 4U, 8U, 16U}, lanesPerGranule(P->getType()));
+  if (!Valid)
+    return {};
+  Node N;
+  N.Bits = derive(P, N, Depth) & lanesOf(P->getType());
+  return Nodes.insert({P, N}).first->second.Bits;
+}
+
+bool isAllTrue(Value *P) {
+  if (!P)
+    return true;
+  PredicateTables Tables;
+  return Tables.tableOf(P) == PredicateTables::lanesOf(P->getType()) &&
+         Tables.valid();
+}
+
+bool isNone(Value *P) { return P && areDisjoint(P, P); }
+
+bool isSubset(Value *P, Value *Of) {
+  if (!Of || P == Of)
+    return true;
+  if (!P)
+    return isAllTrue(Of);
+  if (P->getType() != Of->getType())
+    return false;
+  PredicateTables Tables;
+  Table Inner = Tables.tableOf(P);
+  return (Inner & ~Tables.tableOf(Of)).none() && Tables.valid();
+}
+
+bool areDisjoint(Value *P, Value *Q) {
+  if (!P || !Q)
+    return isNone(P ? P : Q);
+  if (P->getType() != Q->getType())
+    return false;
+  PredicateTables Tables;
+  Table First = Tables.tableOf(P);
+  return (First & Tables.tableOf(Q)).none() && Tables.valid();
+}
+
+unsigned knownElementSize(Value *P) {
+  PredicateTables Tables;
+  Table Bits = Tables.tableOf(P);
+  for (unsigned Bytes : {8, 4, 2})
+    if (Tables.valid() && (Bits & ~PredicateTables::lanesOf(16 / Bytes)).none())
+      return Bytes;
+  return 16 / lanesPerGranule(P->getType());
+}
+
+} // namespace svefold

@@ -1,0 +1,79 @@
+#include "intrinsics/StandIns.h"
+#include "llvm/IR/IntrinsicsAArch64.h"
+
+using namespace llvm;
+using namespace llvm::Intrinsic;
+
+namespace svefold {
+
+// Stock turns an all-true merging call into its `_u` twin, so twins stand in
+// for twins.
+static constexpr struct {
+  ID Real, StandIn;
+} StandIns[] = {
+    {aarch64_sve_sdiv, aarch64_sve_fmax},
+    {aarch64_sve_sdiv_u, aarch64_sve_fmax_u},
+    {aarch64_sve_udiv, aarch64_sve_fmin},
+    {aarch64_sve_udiv_u, aarch64_sve_fmin_u},
+    {aarch64_sve_lsl, aarch64_sve_fmaxnm},
+    {aarch64_sve_lsl_u, aarch64_sve_fmaxnm_u},
+    {aarch64_sve_lsr, aarch64_sve_fminnm},
+    {aarch64_sve_lsr_u, aarch64_sve_fminnm_u},
+    {aarch64_sve_asr, aarch64_sve_fmulx},
+    {aarch64_sve_asr_u, aarch64_sve_fmulx_u},
+    {aarch64_sve_eorv, aarch64_sve_fmaxv},
+};
+
+static constexpr StringLiteral ShieldedMark = "svefold.shielded";
+
+ID realIntrinsic(const Function &Callee) {
+  ID Called = Callee.getIntrinsicID();
+  if (Called != not_intrinsic && Callee.getReturnType()->isIntOrIntVectorTy())
+    for (auto [Real, StandIn] : StandIns)
+      if (Called == StandIn)
+        return Real;
+  return Called;
+}
+
+ID realIntrinsic(const CallBase &Call) {
+  const Function *Callee = Call.getCalledFunction();
+  return Callee ? realIntrinsic(*Callee) : ID(not_intrinsic);
+}
+
+static void redirect(CallBase &Call, ID To) {
+  Function *From = Call.getCalledFunction();
+  SmallVector<Type *, 2> Overloads;
+  getIntrinsicSignature(From, Overloads);
+  Function *Callee = getOrInsertDeclaration(Call.getModule(), To, Overloads);
+  if (From->isSpeculatable())
+    Callee->setSpeculatable();
+  Call.setCalledFunction(Callee);
+}
+
+bool useStandIn(CallBase &Call) {
+  ID Called = Call.getIntrinsicID();
+  for (auto [Real, StandIn] : StandIns)
+    if (Called == Real) {
+      redirect(Call, StandIn);
+      return true;
+    }
+  return false;
+}
+
+bool useRealIntrinsic(CallBase &Call) {
+  ID Real = realIntrinsic(Call);
+  if (Real == Call.getIntrinsicID())
+    return false;
+  redirect(Call, Real);
+  return true;
+}
+
+bool isShielded(const Module &M) { return M.getNamedMetadata(ShieldedMark); }
+
+void setShielded(Module &M, bool Shielded) {
+  NamedMDNode *Mark = M.getOrInsertNamedMetadata(ShieldedMark);
+  if (!Shielded)
+    Mark->eraseFromParent();
+}
+
+} // namespace svefold

@@ -1,0 +1,84 @@
+// The table of SVE intrinsics. table/Row.td explains the fields.
+
+#ifndef SVEFOLD_INTRINSICS_TABLE_H
+#define SVEFOLD_INTRINSICS_TABLE_H
+
+#include "intrinsics/Term.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/CodeGenTypes/MachineValueType.h"
+#include "llvm/IR/DerivedTypes.h"
+
+namespace svefold {
+
+enum class InactiveLanes : uint8_t { None, Unknown, Zero, Kept };
+enum class Extension : uint8_t { SVE, SVE2, Never };
+enum class ImmediateKind : uint8_t {
+  None,
+  AddSub,
+  Unsigned8Shifted,
+  Signed8,
+  Byte,
+  Logical,
+  Shift,
+  Signed5,
+  Unsigned7,
+  Zero,
+  HalfOrOne,
+  HalfOrTwo,
+  ZeroOrOne,
+};
+
+struct Row;
+
+/// One intrinsic of a row.
+struct Form {
+  llvm::Intrinsic::ID Callee;
+  RowId Of;
+  llvm::StringLiteral Layout;
+  InactiveLanes Inactive;
+
+  const Row &row() const;
+  /// The argument whose inactive lanes a merging form keeps.
+  unsigned keptArgument() const { return Layout.find_first_not_of('p'); }
+};
+
+struct Row {
+  RowId Id;
+  llvm::StringLiteral Name, Topic, Shapes;
+  llvm::ArrayRef<llvm::MVT::SimpleValueType> Types;
+  llvm::ArrayRef<Form> Forms;
+  const Term *Meaning, *Generic, *LowerIf;
+  /// Each lane of the result depends on that lane of the operands alone.
+  bool LaneWise;
+  bool Signed, Commutes, Masked;
+  unsigned Cost;
+  Extension Needs, Unpredicated;
+  ImmediateKind Immediate;
+
+  /// The first shape: a letter for the result, then one for each operand.
+  llvm::StringRef shape() const { return Shapes.split(' ').first; }
+  unsigned numOperands() const { return shape().size() - 1; }
+  /// Whether \p Ty is one of Types.
+  bool accepts(llvm::Type *Ty) const;
+  /// The row's type T in a use with these types, or null if none is T.
+  llvm::Type *principalType(llvm::Type *Result,
+                            llvm::ArrayRef<llvm::Type *> Operands) const;
+};
+
+llvm::ArrayRef<Row> rows();
+const Row &row(RowId Id);
+/// The form that \p Callee is, or null.
+const Form *formOf(llvm::Intrinsic::ID Callee);
+/// The form that \p Call uses, looking through the shield's stand-ins.
+const Form *formOf(const llvm::CallBase &Call);
+
+llvm::Type *typeOf(llvm::MVT Type, llvm::LLVMContext &Context);
+/// The type that a letter of a shape stands for in a row of type \p T.
+llvm::Type *shapeType(char Letter, llvm::Type *T);
+/// How many lanes \p Ty has for each 128 bits; 0 for a scalar.
+unsigned lanesPerGranule(const llvm::Type *Ty);
+llvm::VectorType *vectorOf(llvm::Type *Element, unsigned LanesPerGranule);
+
+} // namespace svefold
+
+#endif

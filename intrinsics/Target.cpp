@@ -1,0 +1,47 @@
+#include "intrinsics/Target.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace svefold {
+
+bool usesSVE(const Function &F) {
+  if (F.hasOptNone() ||
+      F.getParent()->getTargetTriple().getArch() != Triple::aarch64)
+    return false;
+  auto IsScalable = [](const Value &V) {
+    return isa<ScalableVectorType>(V.getType());
+  };
+  return any_of(F.args(), IsScalable) ||
+         any_of(instructions(F), [&](const Instruction &I) {
+           const auto *Call = dyn_cast<CallInst>(&I);
+           return IsScalable(I) ||
+                  (Call && Call->getIntrinsicID() && formOf(*Call));
+         });
+}
+
+Target::Target(const Function &F) {
+  bool Streams = F.hasFnAttribute("aarch64_pstate_sm_enabled") ||
+                 F.hasFnAttribute("aarch64_pstate_sm_body");
+  MayStream = Streams || F.hasFnAttribute("aarch64_pstate_sm_compatible");
+  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
+  HasSVE2 = Streams || is_contained(split(Features, ','), "+sve2");
+  DefaultFloat =
+      !F.hasFnAttribute(Attribute::StrictFP) &&
+      F.getDenormalMode(APFloat::IEEEsingle()) == DenormalMode::getIEEE() &&
+      F.getDenormalMode(APFloat::IEEEdouble()) == DenormalMode::getIEEE();
+
+  constexpr unsigned Longest = 16;
+  unsigned Min = 1, Max = Longest;
+  if (Attribute Range = F.getFnAttribute(Attribute::VScaleRange);
+      Range.isValid()) {
+    Min = std::min(Range.getVScaleRangeMin(), Longest);
+    Max = std::min(Range.getVScaleRangeMax().value_or(Longest), Longest);
+  }
+  for (unsigned VScale = Min; VScale <= Max; VScale *= 2)
+    VScales.push_back(VScale);
+}
+
+} // namespace svefold

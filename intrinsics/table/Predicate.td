@@ -1,0 +1,47 @@
+// Making, combining, testing and casting predicates.
+
+// How many of $n lanes an `sv_pattern` selects.
+def fixed_count : Macro<(of $pattern),
+    (select (ule $pattern, 8), $pattern, (shl 16, (and (sub $pattern, 9), 7)))>;
+def pattern_count : Macro<(of $pattern, $n),
+    (select (or (eq $pattern, 0), (eq $pattern, 31)), $n,
+    (select (ule $pattern, 13), (select (ule (fixed_count $pattern), $n), (fixed_count $pattern), 0),
+    (select (eq $pattern, 29), (and $n, -4),
+    (select (eq $pattern, 30), (mul (udiv $n, 3), 3), 0))))>;
+// Lane numbers reach 255, so 16 bits hold them and any count.
+def lane_number : Macro<(of $v), (iota $v, i16)>;
+def first_lanes : Macro<(of $count, $v), (ult (lane_number $v), (ucast $count, i16))>;
+
+def PTrue : Plain<"ptrue", Bool, "Ti",
+    (first_lanes (pattern_count (ucast $a, i64), (lanes result)), result)>;
+
+class PredicateLogic<string name, dag meaning> : Row<Bool, "TTT", meaning, [Zeroing<name # "_z", "pab">]>;
+let Commutes = true in {
+  def PAnd : PredicateLogic<"and", (and $a, $b)>;
+  def POrr : PredicateLogic<"orr", (or $a, $b)>;
+  def PEor : PredicateLogic<"eor", (xor $a, $b)>;
+  def PNand : PredicateLogic<"nand", (not (and $a, $b))>;
+  def PNor : PredicateLogic<"nor", (not (or $a, $b))>;
+}
+def PBic : PredicateLogic<"bic", (and $a, (not $b))>;
+def POrn : PredicateLogic<"orn", (or $a, (not $b))>;
+
+def count_true : Macro<(of $p), (ucast (reduce_add (ucast $p, i16)), i64)>;
+// The number of the first true lane, or 0xffff; one past the last, or 0.
+def first_true : Macro<(of $p), (reduce_umin (select $p, (lane_number $p), -1))>;
+def past_last_true : Macro<(of $p), (reduce_umax (select $p, (add (lane_number $p), 1), 0))>;
+
+def PTestAny : Plain<"ptest_any", Bool, "bTT", (reduce_or (and $a, $b))> { let Commutes = true; }
+def PTestFirst : Plain<"ptest_first", Bool, "bTT",
+    (reduce_or (and $b, (eq (lane_number $a), (first_true $a))))>;
+def PTestLast : Plain<"ptest_last", Bool, "bTT",
+    (reduce_or (and $b, (eq (add (lane_number $a), 1), (past_last_true $a))))>;
+def CntP : Plain<"cntp", Bool, "lTT", (count_true (and $a, $b))> { let Commutes = true; }
+
+// svbool_t has a bit a byte; a lane's own bit is its lowest.
+let Cost = 0 in {
+  def ToSvbool : Plain<"convert_to_svbool", Bool, "BT",
+      (nonzero (reinterpret (ucast $a, (container $a)), i8))>;
+  def FromSvbool : Plain<"convert_from_svbool", Bool, "TB",
+      (ucast (reinterpret (ucast $a, i8), (container result)), i1)>;
+}

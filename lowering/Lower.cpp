@@ -1,0 +1,97 @@
+#include "lowering/Lower.h"
+#include "intrinsics/Cost.h"
+#include "intrinsics/Expand.h"
+#include "intrinsics/Facts.h"
+#include "intrinsics/StandIns.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/InstIterator.h"
+
+#define DEBUG_TYPE "svefold-lower"
+
+using namespace llvm;
+
+ALWAYS_ENABLED_STATISTIC(NumLowered, "SVE calls lowered to generic IR");
+
+namespace svefold {
+
+/// Why \p Op is better off as a call; empty if its generic form pays.
+static StringRef whyKeep(const Operation &Op, const Target &T,
+                         bool KeepPartial) {
+  if (!Op.Kind->Generic)
+    return "its generic form compiles to more instructions";
+  if (Op.isFloatArithmetic() && !T.DefaultFloat)
+    return "the function flushes denormals";
+  if (Op.Predicate) {
+    if (Op.Inactive)
+      return "its inactive lanes are used";
+    // The back end fuses contractable operations, and fmla takes a predicate.
+    bool Fuses = isa<FPMathOperator>(Op.Inst) && Op.Inst->hasAllowContract();
+    if (KeepPartial || Fuses || needsPredicate(Op, T))
+      return "its generic form needs another ptrue";
+  }
+  if (Op.Kind->LowerIf && !holds(*Op.Kind->LowerIf, Op.Operands, nullptr))
+    return "generic IR is undefined for some of its operands";
+  return "";
+}
+
+static Value *lowerToGeneric(const Operation &Op) {
+  IRBuilder<> B(Op.Inst);
+  if (isa<FPMathOperator>(Op.Inst))
+    B.setFastMathFlags(Op.Inst->getFastMathFlags());
+  Value *Generic = expandTerm(B, *Op.Kind->Generic, Op.Ty, Op.Operands);
+  if (Op.Inst->mayReadOrWriteMemory())
+    cast<Instruction>(Generic)->copyMetadata(*Op.Inst);
+  return Generic;
+}
+
+PreservedAnalyses LowerPass::run(Function &F, FunctionAnalysisManager &AM) {
+  if (Mode == Lowering::None || !usesSVE(F))
+    return PreservedAnalyses::all();
+  auto &Remarks = AM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+  bool Everything = Mode != Lowering::Profitable;
+  bool OnlyReport = !Everything && Time == Last;
+  if (OnlyReport && !Remarks.allowExtraAnalysis(DEBUG_TYPE))
+    return PreservedAnalyses::all();
+
+  Target T(F);
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(instructions(F))) {
+    auto *Call = dyn_cast<CallInst>(&I);
+    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
+    if (!Callee || !Callee->getName().starts_with("llvm.aarch64.sve."))
+      continue;
+    StringRef Name = Intrinsic::getBaseName(realIntrinsic(*Call));
+    std::optional<Operation> Op = matchOperation(Call);
+    StringRef Reason = Op ? whyKeep(*Op, T, Time == Early)
+                          : "it has no exact generic form here";
+    Value *Generic = nullptr;
+    if (Reason.empty() && !OnlyReport)
+      Generic = lowerToGeneric(*Op);
+    else if (Everything && Time != Early)
+      Generic = expandCall(*Call);
+
+    if (!Generic) {
+      if (Time == Last && (!Op || Op->Kind->Cost))
+        Remarks.emit([&] {
+          return OptimizationRemarkMissed(DEBUG_TYPE, "StayedCall", Call)
+                 << ore::NV("Intrinsic", Name) << " stayed a call: "
+                 << ore::NV("Reason", Reason.empty()
+                                          ? "it is the best form for "
+                                            "instruction selection"
+                                          : Reason);
+        });
+      continue;
+    }
+    if (!Call->use_empty())
+      Call->replaceAllUsesWith(Generic);
+    Call->eraseFromParent();
+    ++NumLowered;
+    Changed = true;
+  }
+  if (!Changed)
+    return PreservedAnalyses::all();
+  return PreservedAnalyses::none().preserveSet<CFGAnalyses>();
+}
+
+} // namespace svefold

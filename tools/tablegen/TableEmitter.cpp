@@ -1,0 +1,113 @@
+#include "tools/tablegen/Emitters.h"
+#include "tools/tablegen/TermPool.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/TableGen/Error.h"
+
+using namespace llvm;
+
+namespace svefold {
+
+static std::string intrinsicId(const Record &Intrinsic) {
+  return ("Intrinsic::" + Intrinsic.getName().drop_front(strlen("int_"))).str();
+}
+
+void emitNames(const RecordKeeper &Records, raw_ostream &OS) {
+  OS << "enum class Prim : uint8_t {\n";
+  for (const Record *Primitive : Records.getAllDerivedDefinitions("Primitive"))
+    OS << "  P_" << Primitive->getName() << ",\n";
+  OS << "};\nenum class RowId : uint16_t {\n";
+  for (const Record *Row : Records.getAllDerivedDefinitions("Row"))
+    if (!Row->isAnonymous())
+      OS << "  " << Row->getName() << ",\n";
+  OS << "};\n";
+}
+
+static void emitPrimitives(const RecordKeeper &Records, raw_ostream &OS) {
+  OS << "static const Primitive Primitives[] = {\n";
+  for (const Record *P : Records.getAllDerivedDefinitions("Primitive"))
+    OS << formatv(
+        "  {{\"{0}\", Typing::{1}, {2}, CmpInst::{3}, {4}, {5}},\n",
+        P->getName(), P->getValueAsString("Typing"),
+        P->getValueAsString("Opcode"), P->getValueAsString("Predicate"),
+        P->isValueUnset("Callee") ? "Intrinsic::not_intrinsic"
+                                  : intrinsicId(*P->getValueAsDef("Callee")),
+        P->getValueAsBit("LaneWise"));
+  OS << "};\n";
+}
+
+namespace {
+class RowEmitter {
+public:
+  void add(const Record &Row);
+  void emit(raw_ostream &OS) const;
+
+private:
+  void addForms(const Record &Row, raw_ostream &Arrays);
+
+  TermPool Pool;
+  std::string ArrayText, RowText;
+  DenseMap<const Record *, const Record *> RowOfIntrinsic;
+};
+} // namespace
+
+void RowEmitter::addForms(const Record &Row, raw_ostream &Arrays) {
+  Arrays << "static const Form Forms" << Row.getName() << "[] = {";
+  for (const Record *Form : Row.getValueAsListOfDefs("Forms")) {
+    const Record *Callee = Form->getValueAsDef("Callee");
+    StringRef Layout = Form->getValueAsString("Layout");
+    if (Layout.size() != Callee->getValueAsListInit("ParamTypes")->size())
+      PrintFatalError(&Row, "layout " + Layout + " does not fit " +
+                                Callee->getName());
+    auto [It, New] = RowOfIntrinsic.try_emplace(Callee, &Row);
+    if (!New)
+      PrintFatalError(&Row, Callee->getName() + " is already a form of " +
+                                It->second->getName());
+    Arrays << formatv("{{{0}, RowId::{1}, \"{2}\", InactiveLanes::{3}}, ",
+                      intrinsicId(*Callee), Row.getName(), Layout,
+                      Form->getValueAsString("Inactive"));
+  }
+  Arrays << "};\n";
+}
+
+void RowEmitter::add(const Record &Row) {
+  raw_string_ostream Arrays(ArrayText), Rows(RowText);
+  addForms(Row, Arrays);
+  Arrays << "static const MVT::SimpleValueType Types" << Row.getName()
+         << "[] = {";
+  for (const Record *Type : Row.getValueAsListOfDefs("Types"))
+    Arrays << "MVT::" << Type->getName() << ", ";
+  Arrays << "};\n";
+
+  Scope In{&Row, Row.getValueAsBit("Signed")};
+  for (unsigned I = 0; I < operandCount(Row); ++I)
+    Pool.declare(std::string(1, char('a' + I)), In);
+  unsigned Meaning = Pool.add(Row.getValueInit("Meaning"), In);
+  Rows << formatv("  {{RowId::{0}, \"{0}\", \"{1}\", \"{2}\", Types{0}, "
+                  "Forms{0}, {3}, {4}, {5}, ",
+                  Row.getName(), topicOf(Row), Row.getValueAsString("Shape"),
+                  TermPool::pointerTo(Meaning), Pool.pointerTo("Generic", In),
+                  Pool.pointerTo("LowerIf", In))
+       << formatv("{0}, {1}, {2}, {3}, {4}, Extension::{5}, Extension::{6}, "
+                  "ImmediateKind::{7}},\n",
+                  Pool[Meaning].LaneWise, Row.getValueAsBit("Signed"),
+                  Row.getValueAsBit("Commutes"), Row.getValueAsBit("Masked"),
+                  Row.getValueAsInt("Cost"), Row.getValueAsString("Needs"),
+                  Row.getValueAsString("Unpredicated"),
+                  Row.getValueAsString("Immediate"));
+}
+
+void RowEmitter::emit(raw_ostream &OS) const {
+  Pool.emit(OS);
+  OS << ArrayText << "static const Row Rows[] = {\n" << RowText << "};\n";
+}
+
+void emitTable(const RecordKeeper &Records, raw_ostream &OS) {
+  emitPrimitives(Records, OS);
+  RowEmitter Emitter;
+  for (const Record *Row : Records.getAllDerivedDefinitions("Row"))
+    if (!Row->isAnonymous())
+      Emitter.add(*Row);
+  Emitter.emit(OS);
+}
+
+} // namespace svefold
