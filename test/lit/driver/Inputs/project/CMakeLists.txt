@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.21)
+project(Quotients C CXX)
+add_library(kernel STATIC kernel.c)
+add_executable(quotients main.cpp)
+target_link_libraries(quotients kernel)
+enable_testing()
+add_test(NAME quotients COMMAND quotients)

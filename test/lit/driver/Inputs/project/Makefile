@@ -1,0 +1,2 @@
+quotients: main.o kernel.o
+	$(CXX) $(LDFLAGS) $^ -o $@

@@ -1,0 +1,2 @@
+project('quotients', 'c', 'cpp')
+test('quotients', executable('quotients', 'main.cpp', 'kernel.c'))

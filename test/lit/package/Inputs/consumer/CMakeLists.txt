@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.21)
+project(Consumer C CXX)
+
+if(REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(SVEFold GIT_REPOSITORY "${REPOSITORY}" GIT_TAG origin/HEAD)
+  FetchContent_MakeAvailable(SVEFold)
+else()
+  find_package(SVEFold 0.1 REQUIRED)
+endif()
+
+set(sources ../../../driver/Inputs/project)
+add_executable(quotients ${sources}/kernel.c ${sources}/main.cpp)
+target_link_libraries(quotients PRIVATE SVEFold::Flags)
+target_compile_options(quotients PRIVATE --target=aarch64-linux-gnu -march=armv9-a -O2 -flto)
+target_link_options(quotients PRIVATE --target=aarch64-linux-gnu -O2 -flto)
