@@ -19,6 +19,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 
 install(TARGETS svefold svefold-cc svefold-c++ DESTINATION bin)
+install(DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/" DESTINATION bin
+  FILES_MATCHING PATTERN "svefold-llvm-*")
 install(TARGETS SVEFoldPlugin DESTINATION lib)
 install(TARGETS SVEFold EXPORT SVEFoldTargets DESTINATION lib INCLUDES DESTINATION include)
 install(EXPORT SVEFoldTargets NAMESPACE SVEFold:: DESTINATION ${package_dir})

@@ -15,3 +15,10 @@ endfunction()
 
 svefold_add_driver(svefold-cc C)
 svefold_add_driver(svefold-c++ CXX)
+
+# For LTO, CMake takes "svefold-" for a toolchain prefix and looks for the archiver under it.
+file(MAKE_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+foreach(tool llvm-ar llvm-ranlib)
+  file(CREATE_LINK "${LLVM_TOOLS_BINARY_DIR}/${tool}"
+    "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/svefold-${tool}" SYMBOLIC)
+endforeach()

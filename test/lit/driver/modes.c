@@ -4,7 +4,7 @@
 // DEFINE: %{cc} = svefold-cc -Werror -O2 -mllvm -svefold-lower=none
 
 // RUN: %{cc} --version | FileCheck %s --check-prefix=VERSION
-// RUN: %{cc} -v 2>&1 | FileCheck %s --check-prefix=VERSION
+// RUN: svefold-cc -v 2>&1 | FileCheck %s --check-prefix=VERSION
 // VERSION: clang version 22
 // VERSION: Target: aarch64-unknown-linux-gnu
 
