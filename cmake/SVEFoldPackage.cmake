@@ -40,6 +40,6 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "clang-${major}, lld-${major}, llvm-${major}, g++-aarch64-linux-gnu, qemu-user")
+  "libllvm${major}, clang-${major}, lld-${major}, llvm-${major}, g++-aarch64-linux-gnu, qemu-user")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "llvm-${major}-dev")
 include(CPack)

@@ -81,7 +81,8 @@ struct Session {
 
 Error Session::build(Language Lang, ArrayRef<std::string> Flags) {
   auto Build = [&](StringRef Name, Compiler Which, const CommandLine &Extra) {
-    CommandLine Arguments = {"-O2", File};
+    // Line tables give warnings their line.
+    CommandLine Arguments = {"-O2", "-gline-tables-only", File};
     append_range(Arguments, Flags);
     append_range(Arguments, Extra);
     Arguments.push_back("-lm");

@@ -1,7 +1,7 @@
 // Every kind of compiler call works, without warnings, with a plugin option set.
 
 // RUN: rm -rf %t && mkdir %t && cd %t && cp %s 'my fïle.c'
-// DEFINE: %{cc} = svefold-cc -Werror -O2 -mllvm -svefold-lower=none
+// DEFINE: %{cc} = svefold-cc -Werror -mllvm -svefold-lower=none
 
 // RUN: %{cc} --version | FileCheck %s --check-prefix=VERSION
 // RUN: svefold-cc -v 2>&1 | FileCheck %s --check-prefix=VERSION
@@ -14,9 +14,9 @@
 // RUN: %{cc} -MD -MF deps -c %s && FileCheck %s --check-prefix=DEPENDS < deps
 // DEPENDS: modes.o:
 
-// RUN: %{cc} -S 'my fïle.c' -o a.s && %{cc} -c a.s && %{cc} a.o -o a && %emulate a
+// RUN: %{cc} -O2 -S 'my fïle.c' -o a.s && %{cc} -c a.s && %{cc} a.o -o a && %emulate a
 // RUN: cp a.s b.S && %{cc} b.S -o b && %emulate b
-// RUN: %{cc} -save-temps %s -o c && test -s modes.s && %emulate c
+// RUN: %{cc} -O2 -save-temps %s -o c && test -s modes.s && %emulate c
 // RUN: %{cc} -xc - -o d < %s && %emulate d
 // RUN: %{cc} -xc-header %s -o header.pch && test -s header.pch
 // RUN: echo '"my fïle.c" -o e -flto -mllvm -svefold-lower=all' > args && svefold-cc -O2 @args && %emulate e
