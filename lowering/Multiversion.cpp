@@ -87,7 +87,8 @@ PreservedAnalyses RequestVersionsPass::run(Module &M,
   MapVector<Function *, StringRef> Annotations = annotatedLengths(M);
   if (Annotations.empty() && Lengths.empty())
     return PreservedAnalyses::all();
-  std::string Default = formatv("{0:$[,]}", make_range(Lengths.begin(), Lengths.end()));
+  std::string Default =
+      formatv("{0:$[,]}", make_range(Lengths.begin(), Lengths.end()));
   FunctionAnalysisManager &FAM = functionAnalyses(M, MAM);
   for (Function &F : M) {
     auto *Own = Annotations.find(&F);
@@ -125,8 +126,9 @@ static StringRef obstacle(const Function &F) {
   if (F.isVarArg())
     return "it is variadic";
   if (F.hasFnAttribute(Attribute::Naked) || F.isPresplitCoroutine() ||
-      any_of(F.args(),
-             [](const Argument &A) { return A.hasPassPointeeByValueCopyAttr(); }))
+      any_of(F.args(), [](const Argument &A) {
+        return A.hasPassPointeeByValueCopyAttr();
+      }))
     return "its arguments cannot be passed on";
   if (any_of(F, [](const BasicBlock &B) { return B.hasAddressTaken(); }))
     return "it takes the address of a label";

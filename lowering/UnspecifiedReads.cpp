@@ -3,8 +3,8 @@
 #include "intrinsics/Target.h"
 #include "lowering/UnspecifiedLanes.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Support/KnownBits.h"
@@ -36,8 +36,7 @@ static Value *withoutCasts(Value *Predicate) {
 /// The callee, if it is a function of one block.
 static Function *wrapperOf(const CallBase &Call) {
   Function *Callee = Call.getCalledFunction();
-  return Callee && !Callee->isInterposable() &&
-                 hasSingleElement(*Callee) &&
+  return Callee && !Callee->isInterposable() && hasSingleElement(*Callee) &&
                  !hasNItemsOrMore(Callee->front(), MaxValues)
              ? Callee
              : nullptr;
@@ -124,7 +123,8 @@ static Value *fullyReduced(CallBase &Call, unsigned Depth = 0) {
                : nullptr;
   Function *Wrapper = wrapperOf(Call);
   if (!Wrapper || Depth == MaxDepth || Call.getType()->isScalableTy() ||
-      none_of(Call.args(), [](Value *A) { return A->getType()->isScalableTy(); }))
+      none_of(Call.args(),
+              [](Value *A) { return A->getType()->isScalableTy(); }))
     return nullptr;
   for (Instruction &I : Wrapper->front())
     if (auto *Inner = dyn_cast<CallBase>(&I); Inner && !Inner->use_empty())
@@ -148,16 +148,17 @@ static Instruction *partialSource(Value *Vector, const DominatorTree &DT) {
     if (isPartial(Predicate, DT))
       return Call;
     // Several accumulators are added up before their reduction.
-    if (is_contained({"add.u", "fadd.u"}, sveName(Call)) && isAllTrue(Predicate))
+    if (is_contained({"add.u", "fadd.u"}, sveName(Call)) &&
+        isAllTrue(Predicate))
       Sources.insert_range(drop_begin(Call->args()));
   }
   return nullptr;
 }
 
 static void warn(const Instruction &Reduction, const Instruction &Source) {
-  DiagnosticInfoOptimizationFailure Warning(
-      "svefold-lanes", "UnspecifiedLanes", Reduction.getDebugLoc(),
-      Reduction.getParent());
+  DiagnosticInfoOptimizationFailure Warning("svefold-lanes", "UnspecifiedLanes",
+                                            Reduction.getDebugLoc(),
+                                            Reduction.getParent());
   Warning << "a reduction over all lanes reads the unspecified inactive lanes "
              "of an _x operation";
   if (const DebugLoc &Where = Source.getDebugLoc())

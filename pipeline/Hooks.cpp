@@ -22,6 +22,10 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
   if (Error Invalid = validate(Opts))
     return Invalid;
 
+  PB.registerPipelineStartEPCallback(
+      [Opts](ModulePassManager &MPM, OptimizationLevel) {
+        addDebuggingPasses(MPM, Opts);
+      });
   // PipelineStart fires in neither kind of link, so each opens in its own way.
   PB.registerPipelineStartEPCallback(
       whenOptimising([Opts](ModulePassManager &MPM, OptimizationLevel) {
@@ -33,6 +37,8 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
                             ThinOrFullLTOPhase Phase) {
         if (Phase == ThinOrFullLTOPhase::ThinLTOPostLink)
           addOpeningPasses(MPM, Opts);
+        else
+          addWarningPasses(MPM);
       }));
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
       whenOptimising([Opts](ModulePassManager &MPM, OptimizationLevel) {
@@ -42,6 +48,14 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
   PB.registerPeepholeEPCallback(
       whenOptimising([Opts](FunctionPassManager &FPM, OptimizationLevel) {
         addPeepholePasses(FPM, Opts);
+      }));
+  // ThinLTO inlines further, and vectorises, only in the link.
+  PB.registerOptimizerEarlyEPCallback(
+      whenOptimising([&PB](ModulePassManager &MPM, OptimizationLevel Level,
+                           ThinOrFullLTOPhase Phase) {
+        if (Phase != ThinOrFullLTOPhase::ThinLTOPreLink)
+          addVersioningPasses(
+              MPM, PB.buildFunctionSimplificationPipeline(Level, Phase));
       }));
   PB.registerVectorizerStartEPCallback(
       whenOptimising([Opts](FunctionPassManager &FPM, OptimizationLevel Level) {

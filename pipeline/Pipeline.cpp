@@ -3,7 +3,9 @@
 #include "intrinsics/StandIns.h"
 #include "intrinsics/Target.h"
 #include "lowering/Lower.h"
+#include "lowering/Multiversion.h"
 #include "lowering/Shield.h"
+#include "lowering/UnspecifiedLanes.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -35,6 +37,8 @@ struct OnSVEFunctions : PassInfoMixin<OnSVEFunctions> {
 } // namespace
 
 Error validate(const Options &Opts) {
+  if (Error Invalid = checkVectorLengths(Opts.Multiversion))
+    return Invalid;
   return RuleFilter::create(Opts).takeError();
 }
 
@@ -42,7 +46,22 @@ static RuleFilter filterOf(const Options &Opts) {
   return cantFail(RuleFilter::create(Opts));
 }
 
-void addSourcePasses(ModulePassManager &MPM, const Options &Opts) {}
+void addDebuggingPasses(ModulePassManager &MPM, const Options &Opts) {
+  if (Opts.ScrambleInactive)
+    MPM.addPass(ScramblePass());
+}
+
+void addSourcePasses(ModulePassManager &MPM, const Options &Opts) {
+  MPM.addPass(RequestVersionsPass(Opts.Multiversion));
+}
+
+void addWarningPasses(ModulePassManager &MPM) {
+  MPM.addPass(WarnOfUnspecifiedLanesPass());
+}
+
+void addVersioningPasses(ModulePassManager &MPM, FunctionPassManager Simplify) {
+  MPM.addPass(CloneVersionsPass(std::move(Simplify)));
+}
 
 void addOpeningPasses(ModulePassManager &MPM, const Options &Opts) {
   MPM.addPass(ShieldPass());
@@ -73,6 +92,7 @@ void addClosingPasses(ModulePassManager &MPM, const Options &Opts) {
   Stage.Passes.addPass(LowerPass(Opts.Lower, LowerPass::Last));
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Stage)));
   MPM.addPass(UnshieldPass());
+  MPM.addPass(DispatchVersionsPass());
 }
 
 /// In the order of the Lowering enumeration.

@@ -12,12 +12,20 @@ namespace svefold {
 
 llvm::Error validate(const Options &Opts);
 
+/// First of all in a compile, even at -O0.
+void addDebuggingPasses(llvm::ModulePassManager &MPM, const Options &Opts);
 /// Once a compile, on the front end's own IR. Not in an LTO link.
 void addSourcePasses(llvm::ModulePassManager &MPM, const Options &Opts);
 /// Before the first simplification of a compile or a link.
 void addOpeningPasses(llvm::ModulePassManager &MPM, const Options &Opts);
+/// Once a compile, in SSA form but before any rule has run.
+void addWarningPasses(llvm::ModulePassManager &MPM);
 /// After each InstCombine of the simplification pipeline.
 void addPeepholePasses(llvm::FunctionPassManager &FPM, const Options &Opts);
+/// Between inlining and the late passes. \p Simplify is what each function has
+/// been through so far.
+void addVersioningPasses(llvm::ModulePassManager &MPM,
+                         llvm::FunctionPassManager Simplify);
 /// Once inlining is over, before the vectoriser.
 void addLatePasses(llvm::FunctionPassManager &FPM, const Options &Opts,
                    llvm::OptimizationLevel Level);

@@ -79,10 +79,22 @@ struct Session {
 
 } // namespace
 
+static bool enablesAddressSanitizer(StringRef Flag) {
+  return Flag.consume_front("-fsanitize=") &&
+         is_contained(split(Flag, ','), "address");
+}
+
 Error Session::build(Language Lang, ArrayRef<std::string> Flags) {
+  CommandLine Runtime;
+  if (any_of(Flags, enablesAddressSanitizer)) {
+    // Debian's only AArch64 runtime is GCC's. Its leak check fails in QEMU.
+    Runtime = {"-fno-sanitize-link-runtime", "-lasan"};
+    setenv("LSAN_OPTIONS", "detect_leaks=0", /*replace=*/0);
+  }
   auto Build = [&](StringRef Name, Compiler Which, const CommandLine &Extra) {
     // Line tables give warnings their line.
     CommandLine Arguments = {"-O2", "-gline-tables-only", File};
+    append_range(Arguments, Runtime);
     append_range(Arguments, Flags);
     append_range(Arguments, Extra);
     Arguments.push_back("-lm");
