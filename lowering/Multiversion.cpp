@@ -6,8 +6,10 @@
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -247,12 +249,14 @@ static void turnIntoDispatcher(Function &F, ArrayRef<Function *> Versions) {
         DILocation::get(Context, Scope->getLine(), 0, Scope));
   // Bytes take one rdvl; vscale itself would take a shift too.
   Value *Bytes = B.CreateShl(B.CreateVScale(B.getInt64Ty()), 4);
+  // The back end makes a switch of the tests, and sorts it by weight.
+  MDNode *KeepOrder = MDBuilder(Context).createBranchWeights(3, 1);
   for (Function *Version : Versions) {
     auto *Match = BasicBlock::Create(Context, "match", &F);
     auto *Other = BasicBlock::Create(Context, "other", &F);
     B.CreateCondBr(
         B.CreateICmpEQ(Bytes, B.getInt64(16 * pinnedVScale(*Version))), Match,
-        Other);
+        Other, KeepOrder);
     B.SetInsertPoint(Match);
     emitJump(B, F, *Version);
     B.SetInsertPoint(Other);

@@ -7,7 +7,8 @@ using namespace llvm;
 namespace svefold {
 
 CommandLine remarkFlags(StringRef Path) {
-  return {"-fsave-optimization-record=yaml",
+  // Otherwise paths lose the part that they share with the current folder.
+  return {"-fdebug-compilation-dir=.", "-fsave-optimization-record=yaml",
           ("-foptimization-record-file=" + Path).str(),
           "-foptimization-record-passes=^(svefold.*|inline)$"};
 }

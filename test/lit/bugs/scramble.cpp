@@ -33,6 +33,6 @@ int main() {
   show(twice(first, svdup_f64(3)));
   if (JOIN(svadd, FORM)(svpfalse(), svdup_s32(0), 0)[0] != 0) {
     show(svneg_x(first, svdup_f32(-6)));
-    show(svcvt_f32_x(first, svdup_f64(6)));
+    show(svcvt_f32_x(first, svdup_s32(6)));
   }
 }

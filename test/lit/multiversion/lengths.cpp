@@ -20,7 +20,10 @@
 
 #define VERSIONS __attribute__((annotate("svefold.multiversion=128,256")))
 
-extern "C" VERSIONS int lanes() { return svcntw(); }
+extern "C" VERSIONS int lanes() {
+  asm volatile("" ::: "memory");
+  return svcntw();
+}
 
 static inline int total(const int *values, long count) {
   svint32_t sum = svdup_s32(0);

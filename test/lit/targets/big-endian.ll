@@ -1,9 +1,8 @@
 ; On a big-endian target a bitcast moves bytes between lanes. SVEFold leaves such code as stock does.
 
-; RUN: %opt -O2 -S %s -o %t.svefold.ll
-; RUN: opt -O2 -S %s -o %t.stock.ll
-; RUN: diff %t.stock.ll %t.svefold.ll
-; RUN: %opt -O2 -svefold-lower=all -S %s | diff %t.stock.ll -
+; RUN: opt -O2 %s | llc > %t.s
+; RUN: %opt -O2 %s | llc | diff %t.s -
+; RUN: %opt -O2 -svefold-lower=all %s | llc | diff %t.s -
 
 ; The same code does change when it is little-endian.
 ; RUN: sed s/aarch64_be/aarch64/ %s | %opt -O2 -S | not grep 'call.*sve.udiv'

@@ -5,13 +5,15 @@
 // RUN: svefold run %s --check -- -msve-vector-bits=128
 // RUN: svefold run %s --check -- -msve-vector-bits=512 -O3
 
-// The streaming length is 256 bits here, so it differs from both of these.
-// DEFINE: %{sme} = svefold run %s --check --vl 128,512 -- -march=armv9-a+sme
-// RUN: %{sme} -DMODE=__arm_streaming
-// RUN: %{sme} -DMODE=__arm_streaming_compatible -DCALLER=__arm_locally_streaming
-// QEMU allows every instruction in streaming mode, but the assembler knows better.
-// RUN: %clang -O3 -march=armv8-a+sme -DMODE=__arm_streaming -DKERNELS_ONLY -S %s -o %t.s
-// RUN: llvm-mc -triple=aarch64 -mattr=+sme,-neon %t.s -o /dev/null
+// The streaming length differs, and instructions that are illegal in streaming mode trap.
+// DEFINE: %{mode} =
+// DEFINE: %{streaming} = %emulate -cpu max,sme_fa64=off,sve-default-vector-length=16,sme-default-vector-length=64
+// DEFINE: %{compare} = svefold-c++ -O0 -march=armv9-a+sme %{mode} %s -o %t.want && %{streaming} %t.want > %t.txt \
+// DEFINE:   && svefold-c++ -O3 -march=armv9-a+sme %{mode} %s -o %t.got && %{streaming} %t.got | diff %t.txt -
+// REDEFINE: %{mode} = -DMODE=__arm_streaming
+// RUN: %{compare}
+// REDEFINE: %{mode} = -DMODE=__arm_streaming_compatible -DCALLER=__arm_locally_streaming
+// RUN: %{compare}
 
 // The output does not depend on addresses.
 // RUN: %clang -O3 -g -c %s -o %t.1.o -mllvm -svefold-multiversion=128,256
@@ -48,7 +50,12 @@ KERNEL int64_t total(const int32_t *p, int64_t n) MODE {
 
 KERNEL int64_t lanes() MODE { return svcntp_b32(svptrue_b8(), svptrue_pat_b32(SV_VL8)) + svcntw(); }
 
-#ifndef KERNELS_ONLY
+#ifdef __ARM_FEATURE_SME
+// GCC 12's runtime lacks these SME support routines. They keep all other registers.
+asm(".arch_extension sme\n.globl __arm_sme_state\n__arm_sme_state: mrs x0, svcr\n ret\n"
+    ".globl __arm_get_current_vg\n__arm_get_current_vg: cntd x0\n ret");
+#endif
+
 CALLER KERNEL int64_t lanesInMode() { return lanes(); }
 
 KERNEL void check(int64_t i) {
@@ -84,4 +91,3 @@ int main() {
     printf("%ld %ld\n", partial, total(values, 300));
   }
 }
-#endif
