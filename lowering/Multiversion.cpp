@@ -1,4 +1,5 @@
 #include "lowering/Multiversion.h"
+#include "intrinsics/Target.h"
 #include "lowering/LengthChanges.h"
 #include "lowering/VersionGain.h"
 #include "llvm/ADT/MapVector.h"
@@ -137,6 +138,12 @@ static StringRef obstacle(const Function &F) {
   return "";
 }
 
+/// Short SVE loops are already unrolled, leaving branches on the length.
+static bool mayGain(Function &F, FunctionAnalysisManager &FAM) {
+  return !FAM.getResult<LoopAnalysis>(F).empty() ||
+         (!hasSingleElement(F) && usesSVE(F));
+}
+
 static unsigned pinnedVScale(const Function &F) {
   ConstantRange Range = getVScaleRange(&F, 32);
   const APInt *Only = Range.getSingleElement();
@@ -182,8 +189,7 @@ PreservedAnalyses CloneVersionsPass::run(Module &M,
         parseLengths(F->getFnAttribute(WantedLengths).getValueAsString()));
     F->removeFnAttr(WantedLengths);
     bool IsAnnotated = F->hasFnAttribute(Annotated);
-    if (!Lengths || pinnedVScale(*F) ||
-        (!IsAnnotated && FAM.getResult<LoopAnalysis>(*F).empty()))
+    if (!Lengths || pinnedVScale(*F) || (!IsAnnotated && !mayGain(*F, FAM)))
       continue;
     StringRef Obstacle = obstacle(*F);
     if (Obstacle.empty() && !IsAnnotated && Changers.contains(F))

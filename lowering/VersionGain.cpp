@@ -1,11 +1,18 @@
 #include "lowering/VersionGain.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/DataLayout.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
 namespace svefold {
+
+static constexpr unsigned DispatchSize = 4;
+/// The most that a version may cost, as a part of the length-agnostic cost.
+static constexpr double WorthKeeping = 0.9;
 
 /// The size of the widest vector that \p I takes or gives.
 static uint64_t vectorBytes(const Instruction &I, unsigned VScale) {
@@ -53,14 +60,55 @@ static SmallVector<double> vectorLoops(const LoopInfo &Loops, unsigned VScale) {
   return Costs;
 }
 
+/// The value of \p V if only the vector length goes into it; else null.
+static Constant *valueAt(Value *V, unsigned VScale, unsigned Depth = 4) {
+  if (PatternMatch::match(V, PatternMatch::m_VScale()))
+    return ConstantInt::get(V->getType(), VScale);
+  if (!Depth || !isa<BinaryOperator, CmpInst, CastInst>(V))
+    return dyn_cast<Constant>(V);
+  auto *I = cast<Instruction>(V);
+  SmallVector<Constant *, 2> Operands;
+  for (Value *Operand : I->operands())
+    Operands.push_back(valueAt(Operand, VScale, Depth - 1));
+  return is_contained(Operands, nullptr)
+             ? nullptr
+             : ConstantFoldInstOperands(I, Operands, I->getDataLayout());
+}
+
+/// How many instructions of \p F can run at this length.
+static size_t reachableSize(Function &F, unsigned VScale) {
+  SmallSetVector<BasicBlock *, 8> Reached;
+  Reached.insert(&F.getEntryBlock());
+  size_t Size = 0;
+  for (size_t I = 0; I < Reached.size(); ++I) {
+    BasicBlock *Block = Reached[I];
+    Size += count_if(*Block, [](const Instruction &Inst) {
+      return !isa<PHINode, BitCastInst, GetElementPtrInst>(Inst);
+    });
+    auto *Branch = dyn_cast<BranchInst>(Block->getTerminator());
+    Constant *Taken = Branch && Branch->isConditional()
+                          ? valueAt(Branch->getCondition(), VScale)
+                          : nullptr;
+    if (Taken)
+      Reached.insert(Branch->getSuccessor(Taken->isNullValue()));
+    else
+      Reached.insert_range(successors(Block));
+  }
+  return Size;
+}
+
 bool gainsOver(Function &Version, Function &Agnostic, unsigned VScale,
                FunctionAnalysisManager &FAM) {
   const LoopInfo &Fixed = FAM.getResult<LoopAnalysis>(Version);
   const LoopInfo &Free = FAM.getResult<LoopAnalysis>(Agnostic);
   SmallVector<double> New = vectorLoops(Fixed, VScale);
   SmallVector<double> Old = vectorLoops(Free, VScale);
+  if (Old.empty() && !New.empty())
+    return true;
+  // Loops of a few vectors are unrolled even when the length is unknown.
   if (Old.empty())
-    return !New.empty();
+    return reachableSize(Version, VScale) + DispatchSize <
+           WorthKeeping * reachableSize(Agnostic, VScale);
 
   double NewWork = 0, OldWork = 0;
   for (auto [NewLoop, OldLoop] : zip(New, Old)) {
@@ -70,7 +118,7 @@ bool gainsOver(Function &Version, Function &Agnostic, unsigned VScale,
   // A loop or a tail has gone, or the loops are clearly leaner.
   if (Fixed.getLoopsInPreorder().size() < Free.getLoopsInPreorder().size())
     return NewWork <= OldWork;
-  return NewWork < 0.9 * OldWork;
+  return NewWork < WorthKeeping * OldWork;
 }
 
 } // namespace svefold

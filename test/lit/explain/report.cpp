@@ -2,7 +2,7 @@
 // CHECK:      {{^}}eighths(unsigned int*, unsigned long)
 // CHECK:      report.cpp:[[#@LINE+35]]  return svdiv_x(pg, x, N);
 // CHECK-NEXT:   applied udiv_pow2
-// CHECK:      stock: [[#]] instructions {{ +}} SVEFold: [[#]] instructions
+// CHECK:      stock: [[#]] instructions SVEFold: [[#]] instructions
 // CHECK:      + loop: [[#]] instructions, 2 to memory
 // CHECK-NEXT: + [[#]].[[#]] modelled cycles
 // CHECK:      | udiv z
@@ -19,7 +19,7 @@
 
 // RUN: svefold explain %S/../package/Inputs/divide.ll | FileCheck %s --check-prefix=IR
 // IR: applied udiv_pow2
-// IR: stock: 3 instructions {{ +}} SVEFold: 2 instructions
+// IR: stock: 3 instructions SVEFold: 2 instructions
 
 // A file as an editor on Windows saves it.
 // RUN: printf '\357\273\277' > '%t é.cpp' && sed 's/$/\r/' %s >> '%t é.cpp'

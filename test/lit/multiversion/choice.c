@@ -2,7 +2,7 @@
 
 // RUN: %clang -O2 -mcpu=neoverse-v2 -march=armv9-a+sme -mllvm -svefold-multiversion=128,256 -S %s -o %t.s \
 // RUN:   -Rpass=svefold-multiversion -Rpass-missed=svefold-multiversion -Xclang -verify
-// RUN: grep '^[a-zA-Z]*\.vl.*:' %t.s | FileCheck %s --implicit-check-not=.vl
+// RUN: grep -o '^[a-zA-Z]*\.vl.*:' %t.s | FileCheck %s --implicit-check-not=.vl
 // CHECK: small.vl128:
 // CHECK: small.vl256:
 // CHECK: vectorised.vl256:
@@ -23,7 +23,7 @@
 
 // expected-remark@+2 {{added a version for 128 bits}}
 // expected-remark@+1 {{added a version for 256 bits}}
-void small(float *p) { DOUBLE(16) }
+void small(float *p) { DOUBLE(32) }
 
 // expected-remark@+1 2 {{bits would gain nothing}}
 void unknownCount(float *p, uint64_t n) { DOUBLE(n) }
