@@ -212,9 +212,10 @@ static Lane acrossLanes(const Program &P, const Step &S, ArrayRef<Lanes> Values,
   }
 }
 
-std::optional<Lanes> evaluate(const Program &P, ArrayRef<Lanes> Inputs,
-                              unsigned VScale) {
-  SmallVector<Lanes, 16> Values;
+std::optional<StepValues> evaluateSteps(const Program &P,
+                                        ArrayRef<Lanes> Inputs,
+                                        unsigned VScale) {
+  StepValues Values;
   for (const Step &S : P.Steps) {
     Lanes Result;
     if (S.Kind == Step::Input) {
@@ -242,7 +243,13 @@ std::optional<Lanes> evaluate(const Program &P, ArrayRef<Lanes> Inputs,
       Result.truncate(1);
     Values.push_back(std::move(Result));
   }
-  return Values[P.Result];
+  return Values;
+}
+
+std::optional<Lanes> evaluate(const Program &P, ArrayRef<Lanes> Inputs,
+                              unsigned VScale) {
+  std::optional<StepValues> Values = evaluateSteps(P, Inputs, VScale);
+  return Values ? std::optional((*Values)[P.Result]) : std::nullopt;
 }
 
 Lane splatBits(const Value *V) {

@@ -27,6 +27,11 @@ Lane evaluateLane(const Program &P, const Step &S, llvm::ArrayRef<Lane> Args);
 std::optional<Lanes> evaluate(const Program &P, llvm::ArrayRef<Lanes> Inputs,
                               unsigned VScale);
 
+/// The same, with the value of every step.
+using StepValues = llvm::SmallVector<Lanes, 16>;
+std::optional<StepValues>
+evaluateSteps(const Program &P, llvm::ArrayRef<Lanes> Inputs, unsigned VScale);
+
 /// The bits of \p V if it is a constant scalar or splat of at most 64 bits.
 Lane splatBits(const llvm::Value *V);
 llvm::Constant *constantOf(llvm::Type *Ty, uint64_t Bits);
