@@ -105,7 +105,7 @@ static Expected<FileExplanation> examine(const Compilation &C,
     Result.Flags.push_back("-O2");
   Result.CPU = modelledCPU(Result.Flags);
 
-  std::string Record = Work.path("remarks.yaml");
+  std::string Record = Work.path("remarks");
   auto Folded =
       assemblyOf(Compiler::SVEFold, Result, remarkFlags(Record), Work);
   if (!Folded)
@@ -113,10 +113,10 @@ static Expected<FileExplanation> examine(const Compilation &C,
   auto Stock = assemblyOf(Compiler::Stock, Result, {"-w"}, Work);
   if (!Stock)
     return Stock.takeError();
-  Expected<std::string> YAML = readFile(Record);
-  if (!YAML)
-    return YAML.takeError();
-  auto Remarks = parseRemarks(*YAML);
+  Expected<std::string> Bytes = readFile(Record);
+  if (!Bytes)
+    return Bytes.takeError();
+  auto Remarks = parseRemarks(*Bytes);
   if (!Remarks)
     return Remarks.takeError();
 

@@ -7,17 +7,21 @@ using namespace llvm;
 namespace svefold {
 
 CommandLine remarkFlags(StringRef Path) {
-  // Otherwise paths lose the part that they share with the current folder.
-  return {"-fdebug-compilation-dir=.", "-fsave-optimization-record=yaml",
+  // The YAML reader does not undo escapes in paths. Under any other compilation
+  // folder, paths lose the part that they share with it.
+  return {"-fsave-optimization-record=bitstream",
+          "-mllvm",
+          "-remarks-section=false",
+          "-fdebug-compilation-dir=.",
           ("-foptimization-record-file=" + Path).str(),
           "-foptimization-record-passes=^(svefold.*|inline)$"};
 }
 
-Expected<StringMap<std::set<Remark>>> parseRemarks(StringRef YAML) {
+Expected<StringMap<std::set<Remark>>> parseRemarks(StringRef Record) {
   StringMap<std::set<Remark>> ByFunction;
-  if (YAML.empty())
+  if (Record.empty())
     return ByFunction;
-  auto Parser = remarks::createRemarkParser(remarks::Format::YAML, YAML);
+  auto Parser = remarks::createRemarkParser(remarks::Format::Bitstream, Record);
   if (!Parser)
     return Parser.takeError();
   while (true) {

@@ -31,7 +31,7 @@ CommandLine remarkFlags(llvm::StringRef Path);
 
 /// The remarks of each function, with those of the functions inlined into it.
 llvm::Expected<llvm::StringMap<std::set<Remark>>>
-parseRemarks(llvm::StringRef YAML);
+parseRemarks(llvm::StringRef Record);
 
 } // namespace svefold
 
