@@ -1,0 +1,20 @@
+find_path(SVEFOLD_Z3_INCLUDE z3++.h REQUIRED)
+find_library(SVEFOLD_Z3_LIBRARY z3 REQUIRED)
+
+add_library(SVEFoldProver STATIC
+  Claim.cpp
+  Encode.cpp
+  FloatLanes.cpp
+  IntegerLanes.cpp
+  Prove.cpp
+  Sample.cpp
+)
+svefold_configure(SVEFoldProver)
+target_include_directories(SVEFoldProver SYSTEM PUBLIC "${SVEFOLD_Z3_INCLUDE}")
+target_link_libraries(SVEFoldProver PUBLIC SVEFold "${SVEFOLD_Z3_LIBRARY}")
+
+add_executable(svefold-prove Main.cpp)
+svefold_configure(svefold-prove)
+set_property(SOURCE Main.cpp PROPERTY COMPILE_DEFINITIONS
+  SVEFOLD_PROOFS="${PROJECT_SOURCE_DIR}/combine/rules/Proofs.def")
+target_link_libraries(svefold-prove PRIVATE SVEFoldProver)
