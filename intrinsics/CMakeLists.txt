@@ -1,14 +1,24 @@
 set(table
   table/Bitwise.td
   table/Compare.td
+  table/Convert.td
+  table/Count.td
   table/Float.td
   table/Integer.td
   table/Language.td
   table/Memory.td
   table/Move.td
+  table/Narrowing.td
+  table/Pairwise.td
+  table/Permute.td
   table/Predicate.td
+  table/Product.td
+  table/Reduction.td
   table/Row.td
+  table/Saturating.td
+  table/Shift.td
   table/Table.td
+  table/Widening.td
 )
 list(TRANSFORM table PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(SVEFOLD_TABLE ${table} PARENT_SCOPE)

@@ -74,7 +74,7 @@ static APFloat floatLane(Prim Op, APFloat A, const APFloat &B,
                          const APFloat &C) {
   // clang-format off
   switch (Op) {
-  case Prim::P_fadd: return A + B;
+  case Prim::P_fadd: case Prim::P_reduce_fadd: return A + B;
   case Prim::P_fsub: return A - B;
   case Prim::P_fmul: return A * B;
   case Prim::P_fdiv: return A / B;
@@ -106,6 +106,7 @@ static uint64_t castLane(Prim Op, uint64_t Bits, Type *From, Type *To) {
     return asInteger(Bits, From).sextOrTrunc(Width).getZExtValue();
   case Prim::P_ucast:
   case Prim::P_bitcast:
+  case Prim::P_ptrtoint:
     return Bits & maxUIntN(Width);
   case Prim::P_fcast:
     return bitsOf(
@@ -203,6 +204,19 @@ static Lane acrossLanes(const Program &P, const Step &S, ArrayRef<Lanes> Values,
     Lane Index = laneAt(B, I);
     return Index && *Index < Count ? laneAt(A, *Index) : std::nullopt;
   }
+  case Prim::P_compress:
+    for (size_t At = 0; At < Count; ++At) {
+      Lane Active = laneAt(B, At);
+      if (!Active || (*Active && I-- == 0))
+        return Active ? laneAt(A, At) : std::nullopt;
+    }
+    return 0;
+  case Prim::P_reduce_fadd: {
+    Lane Total = A[0];
+    for (size_t At = 0; At < lanesPerGranule(P.type(S.Args[1])) * VScale; ++At)
+      Total = evaluateLane(P, S, {Total, laneAt(B, At)});
+    return Total;
+  }
   default: {
     Lane Total = A[0];
     for (size_t At = 1; At < Count; ++At)
@@ -212,9 +226,8 @@ static Lane acrossLanes(const Program &P, const Step &S, ArrayRef<Lanes> Values,
   }
 }
 
-std::optional<StepValues> evaluateSteps(const Program &P,
-                                        ArrayRef<Lanes> Inputs,
-                                        unsigned VScale) {
+std::optional<StepValues>
+evaluateSteps(const Program &P, ArrayRef<Lanes> Inputs, unsigned VScale) {
   StepValues Values;
   for (const Step &S : P.Steps) {
     Lanes Result;
@@ -222,7 +235,8 @@ std::optional<StepValues> evaluateSteps(const Program &P,
       Result = Inputs[S.Value];
     } else if (S.Kind == Step::Literal) {
       Result = {S.Value};
-    } else if (S.Op == Prim::P_load || S.Op == Prim::P_store) {
+    } else if (is_contained({Typing::Address, Typing::Load, Typing::Store},
+                            primitive(S.Op).Types)) {
       return std::nullopt;
     } else if (primitive(S.Op).LaneWise) {
       size_t Count = 1;

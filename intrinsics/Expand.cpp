@@ -3,6 +3,7 @@
 #include "intrinsics/Operation.h"
 #include "intrinsics/Target.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 
@@ -108,10 +109,30 @@ static Value *emit(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
                                   B.CreateZExt(Args[1], B.getInt64Ty()));
   case Prim::P_permute:
     return permute(B, Ty, Args[0], Args[1]);
+  case Prim::P_compress:
+    return B.CreateIntrinsic(Ty, Intrinsic::experimental_vector_compress,
+                             {Args[0], Args[1], Constant::getNullValue(Ty)});
+  case Prim::P_tuple: {
+    Value *Tuple = PoisonValue::get(Ty);
+    for (auto [Index, Part] : enumerate(Args))
+      Tuple = B.CreateInsertValue(Tuple, Part, Index);
+    return Tuple;
+  }
+  case Prim::P_ptrtoint:
+    return B.CreatePtrToInt(Args[0], Ty);
+  case Prim::P_inttoptr:
+    return B.CreateIntToPtr(Args[0], Ty);
+  case Prim::P_ptradd:
+    return B.CreatePtrAdd(Args[0], Args[1]);
   case Prim::P_load:
+    if (Args[0]->getType()->isVectorTy())
+      return B.CreateMaskedGather(Ty, Args[0], Align(1), Args[1],
+                                  Constant::getNullValue(Ty));
     return B.CreateMaskedLoad(Ty, Args[0], Align(1), Args[1],
                               Constant::getNullValue(Ty));
   case Prim::P_store:
+    if (Args[1]->getType()->isVectorTy())
+      return B.CreateMaskedScatter(Args[0], Args[1], Align(1), Args[2]);
     return B.CreateMaskedStore(Args[0], Args[1], Align(1), Args[2]);
   default:
     break;
@@ -127,7 +148,16 @@ static Value *emit(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
 }
 
 static Constant *fold(const Program &P, const Step &S, ArrayRef<Value *> Args) {
-  if (!primitive(S.Op).LaneWise)
+  const Primitive &Info = primitive(S.Op);
+  // Moving the lanes of a splat changes nothing.
+  if (is_contained({Typing::Half, Typing::Double, Typing::Permute},
+                   Info.Types) ||
+      S.Op == Prim::P_extract || S.Op == Prim::P_reverse) {
+    Lane Bits = splatBits(Args[0]);
+    if (Bits && (Info.Types != Typing::Double || Args[0] == Args[1]))
+      return constantOf(S.Ty, *Bits);
+  }
+  if (!Info.LaneWise)
     return nullptr;
   Lanes Known;
   for (Value *Arg : Args)
@@ -169,7 +199,24 @@ struct Expander {
 };
 } // namespace
 
+/// Fast-math flags speak of a call's own operands and result. They would make
+/// poison of a meaning's infinities, and let its exact steps be reordered.
+static bool takesFlags(const Program &P) {
+  return none_of(P.Steps, [](const Step &S) {
+    const APFloat *Real;
+    if (S.Kind == Step::Literal)
+      return PatternMatch::match(constantOf(S.Ty, S.Value),
+                                 PatternMatch::m_APFloat(Real)) &&
+             !Real->isFinite();
+    return S.Kind == Step::Apply &&
+           (S.Op == Prim::P_bitcast || !primitive(S.Op).LaneWise);
+  });
+}
+
 Value *expand(IRBuilderBase &B, const Program &P, ArrayRef<Value *> Inputs) {
+  IRBuilderBase::FastMathFlagGuard Guard(B);
+  if (B.getFastMathFlags().any() && !takesFlags(P))
+    B.clearFastMathFlags();
   return Expander{B, P, Inputs, SmallVector<Value *, 16>(P.Steps.size())}.get(
       P.Result);
 }

@@ -118,8 +118,7 @@ std::optional<Operation> matchOperation(Value *V) {
   if (!Op)
     return std::nullopt;
 
-  Type *T = Op->Kind->principalType(Op->Ty, typesOf(Op->Operands));
-  if ((T && !Op->Kind->accepts(T)) ||
+  if (!Op->Kind->fits(Op->Ty, typesOf(Op->Operands)) ||
       (I->getFunction()->hasFnAttribute(Attribute::StrictFP) &&
        Op->isFloatArithmetic()))
     return std::nullopt;

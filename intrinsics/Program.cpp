@@ -17,11 +17,6 @@ static Type *resized(Type *Ty, unsigned Bits) {
   return Ty->getWithNewType(typeOf(MVT::getFloatingPointVT(Bits), Context));
 }
 
-static Type *containerOf(Type *Vector) {
-  return Vector->getWithNewType(
-      Type::getIntNTy(Vector->getContext(), 128 / lanesPerGranule(Vector)));
-}
-
 static uint64_t realBits(APFloat Value, Type *Ty) {
   bool Inexact;
   Value.convert(Ty->getScalarType()->getFltSemantics(),
@@ -63,7 +58,7 @@ Type *Instantiator::type(const Term &T) {
     return P.type(value(T));
   switch (primitive(T.prim()).Types) {
   case Typing::ResultType:
-    return Result;
+    return Result->isStructTy() ? Result->getStructElementType(0) : Result;
   case Typing::WideType:
     return resized(type(T.arg(0)), type(T.arg(0))->getScalarSizeInBits() * 2);
   case Typing::NarrowType:
@@ -74,7 +69,7 @@ Type *Instantiator::type(const Term &T) {
         Type::getIntNTy(Ty->getContext(), Ty->getScalarSizeInBits()));
   }
   case Typing::ContainerType:
-    return containerOf(type(T.arg(0)));
+    return shapeType('C', type(T.arg(0)));
   default:
     return P.type(value(T));
   }
@@ -186,6 +181,11 @@ unsigned Instantiator::acrossLanes(const Term &T) {
   SmallVector<unsigned, 3> Args = {First};
   for (unsigned I = 1; I < T.NumArgs; ++I)
     Args.push_back(value(T.arg(I)));
+  if (Rule == Typing::Address)
+    return P.apply(Op, P.type(Args.back())->getWithNewType(shapeType('*', Ty)),
+                   Args);
+  if (Rule == Typing::Tuple)
+    return P.apply(Op, shapeType(char('0' + Args.size()), Ty), Args);
   return P.apply(Op,
                  Rule == Typing::Store     ? Type::getVoidTy(Ty->getContext())
                  : Rule == Typing::Element ? Ty->getScalarType()
@@ -282,7 +282,7 @@ Program Program::forCall(const Form &F, FunctionType *Signature) {
     return P;
   }
   // A narrowing convert's predicate governs whole containers.
-  Type *Container = containerOf(P.type(Predicate));
+  Type *Container = shapeType('C', P.type(Predicate));
   unsigned Active = P.apply(Prim::P_reinterpret, Container, P.Result);
   Inactive = P.apply(Prim::P_reinterpret, Container, Inactive);
   P.Result = P.apply(

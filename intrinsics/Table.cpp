@@ -1,6 +1,7 @@
 #include "intrinsics/Table.h"
 #include "intrinsics/StandIns.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/ValueTypes.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
@@ -15,6 +16,26 @@ const Primitive &primitive(Prim Id) { return Primitives[unsigned(Id)]; }
 ArrayRef<Row> rows() { return Rows; }
 const Row &row(RowId Id) { return Rows[unsigned(Id)]; }
 const Row &Form::row() const { return svefold::row(Of); }
+
+SmallVector<FunctionType *> Form::signatures(LLVMContext &Context) const {
+  if (!Intrinsic::isOverloaded(Callee))
+    return {Intrinsic::getType(Context, Callee)};
+  SmallVector<FunctionType *> Signatures;
+  for (StringRef Shape : split(row().Shapes, ' '))
+    for (MVT Principal : row().Types) {
+      Type *T = typeOf(Principal, Context);
+      SmallVector<Type *, 6> Parameters;
+      for (char Letter : Layout)
+        Parameters.push_back(shapeType(Letter == 'p' ? 'P'
+                                       : Letter == 'i'
+                                           ? Shape.front()
+                                           : Shape[1 + Letter - 'a'],
+                                       T));
+      Signatures.push_back(FunctionType::get(shapeType(Shape.front(), T),
+                                             Parameters, /*isVarArg=*/false));
+    }
+  return Signatures;
+}
 
 const Form *formOf(Intrinsic::ID Callee) {
   static const auto Index = [] {
@@ -37,10 +58,24 @@ bool Row::accepts(Type *Ty) const {
 }
 
 Type *Row::principalType(Type *Result, ArrayRef<Type *> Operands) const {
+  if (isDigit(shape().front()))
+    return Result->getStructElementType(0);
   size_t At = shape().find('T');
   if (At == StringRef::npos)
     return nullptr;
   return At ? Operands[At - 1] : Result;
+}
+
+bool Row::fits(Type *Result, ArrayRef<Type *> Operands) const {
+  Type *T = principalType(Result, Operands);
+  if (!T)
+    T = typeOf(Types.front(), Result->getContext());
+  return accepts(T) && any_of(split(Shapes, ' '), [&](StringRef Shape) {
+           return shapeType(Shape.front(), T) == Result &&
+                  all_of(zip(Shape.drop_front(), Operands), [&](auto Pair) {
+                    return shapeType(std::get<0>(Pair), T) == std::get<1>(Pair);
+                  });
+         });
 }
 
 Type *typeOf(MVT Type, LLVMContext &Context) {
@@ -74,6 +109,25 @@ Type *shapeType(char Letter, Type *T) {
     return VectorType::getInteger(Vector);
   case 'W':
     return vectorOf(Type::getInt64Ty(Context), 2);
+  case 'w':
+    return vectorOf(Type::getInt32Ty(Context), 4);
+  case 'x':
+    return vectorOf(Type::getHalfTy(Context), 8);
+  case 'y':
+    return vectorOf(Type::getFloatTy(Context), 4);
+  case 'V':
+    return vectorOf(Type::getBFloatTy(Context), 8);
+  case 'C':
+    return T->getWithNewType(
+        Type::getIntNTy(Context, 128 / lanesPerGranule(T)));
+  case 'J':
+    return T->getWithNewType(Type::getInt32Ty(Context));
+  case 'D':
+    return vectorOf(Type::getInt1Ty(Context), 2 * lanesPerGranule(T));
+  case '2':
+  case '3':
+  case '4':
+    return StructType::get(Context, SmallVector<Type *, 4>(Letter - '0', T));
   case 'B':
     return vectorOf(Type::getInt1Ty(Context), 16);
   case '*':

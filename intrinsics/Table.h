@@ -11,7 +11,17 @@
 namespace svefold {
 
 enum class InactiveLanes : uint8_t { None, Unknown, Zero, Kept };
-enum class Extension : uint8_t { SVE, SVE2, Never };
+enum class Extension : uint8_t {
+  SVE,
+  SVE2,
+  BitPerm,
+  BF16,
+  I8MM,
+  F32MM,
+  F64MM,
+  SVE2p1,
+  Never
+};
 enum class ImmediateKind : uint8_t {
   None,
   AddSub,
@@ -38,6 +48,9 @@ struct Form {
   InactiveLanes Inactive;
 
   const Row &row() const;
+  /// Each type that a call of it may have.
+  llvm::SmallVector<llvm::FunctionType *>
+  signatures(llvm::LLVMContext &Context) const;
   /// The argument whose inactive lanes a merging form keeps.
   unsigned keptArgument() const { return Layout.find_first_not_of('p'); }
 };
@@ -54,12 +67,15 @@ struct Row {
   unsigned Cost;
   Extension Needs, Unpredicated;
   ImmediateKind Immediate;
+  const Term *Requires;
 
   /// The first shape: a letter for the result, then one for each operand.
   llvm::StringRef shape() const { return Shapes.split(' ').first; }
   unsigned numOperands() const { return shape().size() - 1; }
   /// Whether \p Ty is one of Types.
   bool accepts(llvm::Type *Ty) const;
+  /// Whether a use with these types has one of the shapes, at one of Types.
+  bool fits(llvm::Type *Result, llvm::ArrayRef<llvm::Type *> Operands) const;
   /// The row's type T in a use with these types, or null if none is T.
   llvm::Type *principalType(llvm::Type *Result,
                             llvm::ArrayRef<llvm::Type *> Operands) const;

@@ -30,6 +30,8 @@ enum class Typing : uint8_t {
   Permute,
   Load,
   Store,
+  Address,
+  Tuple,
   // These name a type and compute nothing.
   ResultType,
   WideType,

@@ -14,7 +14,6 @@
 
 def imm;
 def always;
-def just; // (just $x) is $x, where a dag is needed
 
 class Rule<dag pattern, dag result, dag condition = (always)> {
   dag Pattern = pattern;

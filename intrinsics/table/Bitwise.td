@@ -1,4 +1,5 @@
-// SVE2's unpredicated three-way logic, and shifts that accumulate or insert.
+// SVE2's unpredicated three-way logic, shifts that accumulate or insert, and
+// operations on single bits.
 
 let Needs = "SVE2" in {
   def Eor3 : Plain<"eor3", Int, "TTTT", (xor (xor $a, $b), $c)> { let Commutes = true; }
@@ -8,15 +9,17 @@ let Needs = "SVE2" in {
   def Bsl2N : Plain<"bsl2n", Int, "TTTT", (Bsl $a, (not $b), $c)>;
   def NBsl : Plain<"nbsl", Int, "TTTT", (not (Bsl $a, $b, $c))>;
 
-  // $c is from 1 to the width, but for Sli, where it is below the width.
-  def Xar : Plain<"xar", Int, "TTTi",
-      (or (Lsr (xor $a, $b), (ucast $c, $a)), (Lsl (xor $a, $b), (sub width, (ucast $c, $a))))>;
-  def SSra : Plain<"ssra", Int, "TTTi", (add $a, (Asr $b, (ucast $c, $a)))>;
-  def USra : Plain<"usra", Int, "TTTi", (add $a, (Lsr $b, (ucast $c, $a)))>;
-  def Sli : Plain<"sli", Int, "TTTi",
-      (or (and $a, (not (Lsl -1, (ucast $c, $a)))), (Lsl $b, (ucast $c, $a)))>;
-  def Sri : Plain<"sri", Int, "TTTi",
-      (or (and $a, (not (Lsr -1, (ucast $c, $a)))), (Lsr $b, (ucast $c, $a)))>;
+  let Requires = (between $c, 1, (bitsof $a)) in {
+    def Xar : Plain<"xar", Int, "TTTi",
+        (or (Lsr (xor $a, $b), (ucast $c, $a)), (Lsl (xor $a, $b), (sub width, (ucast $c, $a))))>;
+    def SSra : Plain<"ssra", Int, "TTTi", (add $a, (Asr $b, (ucast $c, $a)))>;
+    def USra : Plain<"usra", Int, "TTTi", (add $a, (Lsr $b, (ucast $c, $a)))>;
+    def Sri : Plain<"sri", Int, "TTTi",
+        (or (and $a, (not (Lsr -1, (ucast $c, $a)))), (Lsr $b, (ucast $c, $a)))>;
+  }
+  let Requires = (ult $c, (bitsof $a)) in
+    def Sli : Plain<"sli", Int, "TTTi",
+        (or (and $a, (not (Lsl -1, (ucast $c, $a)))), (Lsl $b, (ucast $c, $a)))>;
 
   let Commutes = true in {
     def SAba : Plain<"saba", Int, "TTTT", (add $a, (SAbd $b, $c))>;
@@ -25,3 +28,30 @@ let Needs = "SVE2" in {
 }
 def Sra : BySign<(either SSra, USra)>;
 def Aba : BySign<(either SAba, UAba)>;
+
+def bit_at : Macro<(of $x, $k), (and (Lsr $x, $k), 1)>;
+
+// Products without carries. A pair of lanes holds the low and the high half.
+def low_partial : Macro<(of $x, $y, $k), (mul (Lsl $x, $k), (bit_at $y, $k))>;
+def high_partial : Macro<(of $x, $y, $k), (mul (Lsr $x, (sub width, $k)), (bit_at $y, $k))>;
+def carryless_byte : Unrolled<8, xor, low_partial>;
+def carryless_low : Unrolled<64, xor, low_partial>;
+def carryless_high : Unrolled<64, xor, high_partial>;
+let Needs = "SVE2", Commutes = true, Cost = 2 in {
+  def PMul : Plain<"pmul", [nxv16i8], "TTT", (carryless_byte $a, $b)>;
+  def PMullB : Plain<"pmullb_pair", [nxv16i8, nxv4i32, nxv2i64], "TTT",
+      (Trn1 (carryless_low $a, $b), (carryless_high $a, $b))>;
+  def PMullT : Plain<"pmullt_pair", [nxv16i8, nxv4i32, nxv2i64], "TTT",
+      (Trn2 (carryless_low $a, $b), (carryless_high $a, $b))>;
+}
+
+def set_below : Macro<(of $mask, $k), (ctpop (and $mask, (not (Lsl -1, $k))))>;
+def extracted_bit : Macro<(of $x, $mask, $k), (Lsl (bit_at (and $x, $mask), $k), (set_below $mask, $k))>;
+def deposited_bit : Macro<(of $x, $mask, $k), (Lsl (bit_at $x, (set_below $mask, $k)), $k)>;
+def extracted_bits : Unrolled<64, or, extracted_bit>;
+def deposited_bits : Unrolled<64, or, deposited_bit>;
+let Needs = "BitPerm", Cost = 4 in {
+  def BExt : Plain<"bext_x", Int, "TTT", (extracted_bits $a, $b)>;
+  def BDep : Plain<"bdep_x", Int, "TTT", (and (deposited_bits $a, $b), $b)>;
+  def BGrp : Plain<"bgrp_x", Int, "TTT", (or (BExt $a, $b), (Lsl (BExt $a, (not $b)), (ctpop $b)))>;
+}

@@ -25,3 +25,30 @@ let Immediate = "Zero" in {
 def FCmpUo : Compare<"fcmpuo", Float, (uno $a, $b)> { let Generic = Meaning; let Commutes = true; }
 def FAcGt : Compare<"facgt", Float, (ogt (fabs $a), (fabs $b))>;
 def FAcGe : Compare<"facge", Float, (oge (fabs $a), (fabs $b))>;
+
+// Against the 64-bit lane that each lane lies in.
+class CompareWide<string name, Operator op>
+    : Row<Int8_32, "PTW", (op (cast $a, i64), (spread $b, $a)), [Zeroing<name # "_wide", "pab">]>;
+let Signed = true in {
+  def CmpEqWide : CompareWide<"cmpeq", eq>;  def CmpNeWide : CompareWide<"cmpne", ne>;
+  def CmpGtWide : CompareWide<"cmpgt", gt>;  def CmpGeWide : CompareWide<"cmpge", ge>;
+  def CmpLtWide : CompareWide<"cmplt", lt>;  def CmpLeWide : CompareWide<"cmple", le>;
+}
+def CmpHiWide : CompareWide<"cmphi", gt>;  def CmpHsWide : CompareWide<"cmphs", ge>;
+def CmpLoWide : CompareWide<"cmplo", lt>;  def CmpLsWide : CompareWide<"cmpls", le>;
+
+// Searches of each lane's own 128 bits, and of all active lanes up to it.
+def equals_lane : Macro<(of $x, $y, $k), (eq $x, (indexed $y, $k))>;
+def counts_lane : Macro<(of $x, $y, $k), (ucast (equals_lane $x, $y, $k), $x)>;
+def in_segment : Unrolled<16, or, equals_lane>;
+def count_in_segment : Unrolled<16, add, counts_lane>;
+def counts_earlier : Macro<(of $p, $x, $y, $k),
+    (ucast (and (and (eq $x, (lane_at $y, $k)), (lane_at $p, $k)), (uge (lane_number $x), $k)), $x)>;
+let Needs = "SVE2", Cost = 2 in {
+  def Match : Compare<"match", [nxv16i8, nxv8i16], (in_segment $a, $b)>;
+  def NMatch : Compare<"nmatch", [nxv16i8, nxv8i16], (not (in_segment $a, $b))>;
+  def HistSeg : Plain<"histseg", [nxv16i8], "TTT", (count_in_segment $a, $b)>;
+  def HistCnt : Plain<"histcnt", Int32_64, "TPTT",
+      (select $a, !foldl((counts_earlier $a, $b, $c, 0), !range(1, 64), sum, k,
+                         (add sum, (counts_earlier $a, $b, $c, k))), 0)> { let Masked = true; }
+}

@@ -77,7 +77,9 @@ def Shr : BySign<(either Asr, Lsr)>;
 def Asrd : Row<Int, "TTi",
     (select (slt $a, 0), (neg (shift_right (neg $a), (ucast $b, $a))),
                          (shift_right $a, (ucast $b, $a))),
-    [Merging<"asrd", "pab">]>;
+    [Merging<"asrd", "pab">]> {
+  let Requires = (between $b, 1, (bitsof $a));
+}
 
 def Clz : Unary<"clz", Int, (ctlz $a)> { let Generic = Meaning; }
 def Cls : Unary<"cls", Int, (sub (ctlz (xor $a, (ashr $a, (sub width, 1)))), 1)>;
@@ -106,3 +108,10 @@ let Needs = "SVE2" in {
   }
   defm HSub : Signs<"hsub", Int, (sub (shr (xor $a, $b), 1), (and (not $a), $b))>;
 }
+
+// The address of element $b of an array at $a.
+foreach size = [0, 1, 2, 3] in
+  def Adr # !substr("BHWD", size, 1)
+      : Plain<"adr" # !substr("bhwd", size, 1), Int32_64, "TTT", (add $a, (shl $b, size))>;
+
+let Needs = "SVE2p1" in defm Clamp : Twins<"clamp", Int, "TTTT", (clamp $a, $b, $c)>;

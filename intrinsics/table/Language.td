@@ -4,8 +4,11 @@
 // behaviour included; a row must guard them so that its meaning is total.
 // A scalar beside a vector is broadcast. A literal takes its neighbour's type.
 
+// Whatever may head an expression: a primitive, a macro or a row.
+class Operator;
+
 // `typing` says how the result's type follows from the arguments (Program.cpp).
-class Primitive<string typing, int arity> {
+class Primitive<string typing, int arity> : Operator {
   string Typing = typing;
   int Arity = arity; // -1: any number
   string Opcode = "0";
@@ -65,7 +68,7 @@ def select : Primitive<"Select", 3> { let Opcode = "Instruction::Select"; }
 // (cast value, type) changes each lane to the element type of `type`.
 // fptosi and fptoui saturate, and give 0 for a NaN.
 foreach name = ["scast", "ucast", "fcast", "sitofp", "uitofp", "fptosi", "fptoui",
-                "bitcast"] in
+                "bitcast", "ptrtoint"] in
   def name : Primitive<"Cast", 2>;
 
 // Types: any value, i1 to i64, f16 to f64, bf16, and these.
@@ -104,13 +107,22 @@ def reduce_smax : Reduction<int_vector_reduce_smax>;
 def reduce_umin : Reduction<int_vector_reduce_umin>;
 def reduce_umax : Reduction<int_vector_reduce_umax>;
 
-// Memory. Inactive lanes load as zero and touch nothing.
+// (reduce_fadd start, vector) adds the lanes in order.
+def reduce_fadd : Across<"First", 2> { let Callee = int_vector_reduce_fadd; }
+// (compress vector, mask) packs the active lanes at the bottom of zeros.
+def compress : Across<"First", 2> { let Callee = int_experimental_vector_compress; }
+def tuple : Across<"Tuple", -1>;
+
+// Memory. Inactive lanes load as zero and touch nothing. With a vector of
+// pointers, these gather and scatter. A meaning makes at most one access.
+def inttoptr : Across<"Address", 1>;
+def ptradd : Across<"Address", 2>; // (ptradd pointer, bytes)
 def load : Across<"Load", 3>;   // (load pointer, mask, type)
 def store : Across<"Store", 3>; // (store value, pointer, mask)
 
 // Stands for one of two primitives, macros or rows, by the sign of the row or
 // rule that uses it.
-class BySign<dag choices> { dag Choices = choices; }
+class BySign<dag choices> : Operator { dag Choices = choices; }
 def either;
 def min : BySign<(either smin, umin)>;
 def max : BySign<(either smax, umax)>;
@@ -124,7 +136,8 @@ def subsat : BySign<(either ssubsat, usubsat)>;
 
 // A named expression, expanded by the TableGen back end.
 def of;
-class Macro<dag parameters, dag body> {
+def just; // (just $x) is $x, where a dag is needed
+class Macro<dag parameters, dag body> : Operator {
   dag Parameters = parameters;
   dag Body = body;
 }
@@ -143,3 +156,12 @@ def log2 : Macro<(of $x), (cttz $x)>;
 def bitsin : Macro<(of $x), (bitcast $x, (integer $x))>;
 // How many lanes a vector has, as an i64.
 def lanes : Macro<(of $v), (mul vscale, (granule $v))>;
+// Lane numbers reach 255, so 16 bits hold them and any count.
+def lane_number : Macro<(of $v), (iota $v, i16)>;
+def even_lane : Macro<(of $v), (eq (and (lane_number $v), 1), 0)>;
+def between : Macro<(of $x, $least, $most), (and (uge $x, $least), (ule $x, $most))>;
+def clamp : Macro<(of $x, $least, $most), (min (max $x, $least), $most)>;
+
+// Combines (term $a, $b, k) with `op`, for each k below `count`.
+class Unrolled<int count, Operator op, Operator term> : Macro<(of $a, $b),
+    !foldl((term $a, $b, 0), !range(1, count), sum, k, (op sum, (term $a, $b, k)))>;

@@ -8,12 +8,12 @@ def pattern_count : Macro<(of $pattern, $n),
     (select (ule $pattern, 13), (select (ule (fixed_count $pattern), $n), (fixed_count $pattern), 0),
     (select (eq $pattern, 29), (and $n, -4),
     (select (eq $pattern, 30), (mul (udiv $n, 3), 3), 0))))>;
-// Lane numbers reach 255, so 16 bits hold them and any count.
-def lane_number : Macro<(of $v), (iota $v, i16)>;
 def first_lanes : Macro<(of $count, $v), (ult (lane_number $v), (ucast $count, i16))>;
 
 def PTrue : Plain<"ptrue", Bool, "Ti",
-    (first_lanes (pattern_count (ucast $a, i64), (lanes result)), result)>;
+    (first_lanes (pattern_count (ucast $a, i64), (lanes result)), result)> {
+  let Requires = (ule $a, 31);
+}
 
 class PredicateLogic<string name, dag meaning> : Row<Bool, "TTT", meaning, [Zeroing<name # "_z", "pab">]>;
 let Commutes = true in {
@@ -45,3 +45,17 @@ let Cost = 0 in {
   def FromSvbool : Plain<"convert_from_svbool", Bool, "TB",
       (ucast (reinterpret (ucast $a, i8), (container result)), i1)>;
 }
+
+// Breaks. $a governs; the rows ending in M merge, and their $b governs.
+let Types = [nxv16i1] in {
+  def BrkA : Plain<"brka_z", [], "TTT", (and $a, (ule (lane_number $a), (first_true (and $a, $b))))>;
+  def BrkB : Plain<"brkb_z", [], "TTT", (and $a, (ult (lane_number $a), (first_true (and $a, $b))))>;
+  def BrkAM : Plain<"brka", [], "TTTT", (select $b, (BrkA $b, $c), $a)>;
+  def BrkBM : Plain<"brkb", [], "TTTT", (select $b, (BrkB $b, $c), $a)>;
+  def BrkN : Plain<"brkn_z", [], "TTTT", (and (PTestLast $a, $b), $c)>;
+  def BrkPA : Plain<"brkpa_z", [], "TTTT", (and (PTestLast $a, $b), (BrkA $a, $c))>;
+  def BrkPB : Plain<"brkpb_z", [], "TTTT", (and (PTestLast $a, $b), (BrkB $a, $c))>;
+  def PFirst : Plain<"pfirst", [], "TTT", (or $b, (eq (lane_number $a), (first_true $a)))>;
+}
+def PNext : Plain<"pnext", Bool, "TTT",
+    (eq (lane_number $a), (first_true (and $a, (uge (lane_number $a), (past_last_true $b)))))>;

@@ -4,6 +4,7 @@ defvar Int = [nxv16i8, nxv8i16, nxv4i32, nxv2i64];
 defvar Int16_64 = [nxv8i16, nxv4i32, nxv2i64];
 defvar Int32_64 = [nxv4i32, nxv2i64];
 defvar Int8_32 = [nxv16i8, nxv8i16, nxv4i32];
+defvar Int16_32 = [nxv8i16, nxv4i32];
 defvar Float = [nxv8f16, nxv4f32, nxv2f64];
 defvar Data = !listconcat(Int, Float, [nxv8bf16]);
 defvar Bool = [nxv16i1, nxv8i1, nxv4i1, nxv2i1];
@@ -38,9 +39,13 @@ class Traits {
   dag Generic = ?;
   dag LowerIf = ?;
 
+  // What every call that compiles and runs satisfies: the range of each
+  // immediate, and the least vector length.
+  dag Requires = ?;
+
   // Rough relative cost on Neoverse cores.
   int Cost = 1;
-  // The extension that has the instruction: SVE or SVE2.
+  // The extension that has the instruction (Extension in Table.h).
   string Needs = "SVE";
   // The extension that has it without a predicate, or Never.
   string Unpredicated = "Never";
@@ -53,9 +58,13 @@ class Traits {
 //   T  that type            P  its predicate       s  its element
 //   H  half-width lanes     Q  quarter-width       U  integers as wide as T's
 //   W  64-bit lanes         B  svbool_t            *  pointer
+//   w  32-bit lanes         C  integers that fill T's lanes
+//   x  f16 lanes   y  f32 lanes   V  bf16 lanes   J  an i32 for each lane of T
+//   D  a predicate of twice the lanes             2, 3, 4  a tuple of T
 //   b  i1    i  i32    l  i64    v  void
 // Alternative shapes are separated by spaces.
-class Row<list<ValueType> types, string shape, dag meaning, list<Form> forms> : Traits {
+class Row<list<ValueType> types, string shape, dag meaning, list<Form> forms>
+    : Traits, Operator {
   list<ValueType> Types = types;
   string Shape = shape;
   // What an active lane computes from the operands $a to $f.
@@ -99,5 +108,12 @@ class Pair<string name>
 multiclass Signs<string name, list<ValueType> types, dag meaning> {
   let Signed = true in def S#NAME : Binary<"s" # name, types, meaning>;
   def U#NAME : Binary<"u" # name, types, meaning>;
+  def NAME : Pair<NAME>;
+}
+
+// The same for intrinsics whose arguments are the operands.
+multiclass Twins<string name, list<ValueType> types, string shape, dag meaning> {
+  let Signed = true in def S#NAME : Plain<"s" # name, types, shape, meaning>;
+  def U#NAME : Plain<"u" # name, types, shape, meaning>;
   def NAME : Pair<NAME>;
 }

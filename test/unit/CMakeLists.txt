@@ -1,0 +1,6 @@
+add_executable(SVEFoldUnitTests
+  TableTest.cpp
+)
+svefold_configure(SVEFoldUnitTests)
+target_link_libraries(SVEFoldUnitTests PRIVATE SVEFold GTest::gtest_main)
+add_test(NAME unit COMMAND SVEFoldUnitTests)

@@ -88,12 +88,13 @@ void RowEmitter::add(const Record &Row) {
                   TermPool::pointerTo(Meaning), Pool.pointerTo("Generic", In),
                   Pool.pointerTo("LowerIf", In))
        << formatv("{0}, {1}, {2}, {3}, {4}, Extension::{5}, Extension::{6}, "
-                  "ImmediateKind::{7}},\n",
+                  "ImmediateKind::{7}, {8}},\n",
                   Pool[Meaning].LaneWise, Row.getValueAsBit("Signed"),
                   Row.getValueAsBit("Commutes"), Row.getValueAsBit("Masked"),
                   Row.getValueAsInt("Cost"), Row.getValueAsString("Needs"),
                   Row.getValueAsString("Unpredicated"),
-                  Row.getValueAsString("Immediate"));
+                  Row.getValueAsString("Immediate"),
+                  Pool.pointerTo("Requires", In));
 }
 
 void RowEmitter::emit(raw_ostream &OS) const {
