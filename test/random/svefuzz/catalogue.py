@@ -94,8 +94,8 @@ def with_immediates(op, result, params):
     return tuple(params)
 
 
-def read_catalogue(header, without):
-    """Signatures by operation, apart from the intrinsics whose name matches `without`."""
+def read_catalogue(header):
+    """Signatures by operation."""
     wanted = set().union(*GROUPS)
     types = {**BY_SPELLING, "enum svpattern": tuple("SV_" + name for name in PATTERNS)}
     catalogue = defaultdict(list)
@@ -106,7 +106,7 @@ def read_catalogue(header, without):
         spelt = [result, *([] if listed == "void" else listed.split(", "))]
         if op not in wanted or not all(text in types for text in spelt):
             continue
-        if LATER_EXTENSIONS.match(name) or (without and re.search(without, name)):
+        if LATER_EXTENSIONS.match(name):
             continue
         result, *params = (types[text] for text in spelt)
         catalogue[op].append(Signature(name, op, form, result, with_immediates(op, result, params)))

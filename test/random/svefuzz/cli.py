@@ -62,7 +62,7 @@ def parse_arguments():
     add("--flags", default="", help="more flags for the tested build")
     add("--cost", action="store_true", help="look for code that costs more than stock's")
     add("--loops", type=float, default=0.2, metavar="SHARE", help="functions with a loop (0.2)")
-    add("--without", metavar="REGEX", help="leave out the matching arithmetic intrinsics")
+    add("--without", metavar="REGEX", help="skip functions whose source matches")
     add("--batch", type=positive, default=400, help="functions in a file (default: 400)")
     add("--max-failures", type=positive, default=10, help="shrink this many, then stop (10)")
     add("--jobs", "-j", type=positive, default=1)
@@ -80,7 +80,7 @@ class Campaign:
     def __init__(self, args, work):
         self.args = args
         header = Path(run(*CLANG, "-print-resource-dir").strip()) / "include/arm_sve.h"
-        self.catalogue = read_catalogue(header.read_text(), args.without)
+        self.catalogue = read_catalogue(header.read_text())
         self.judge = Judge(work, args.qemu)
         self.check = self.judge.worse if args.cost else self.judge.wrong
         self.failures = Counter()
@@ -111,6 +111,8 @@ class Campaign:
             programs.append(
                 generator.small_program() if args.cost else generator.program(args.loops)
             )
+        if args.without:
+            programs = [p for p in programs if not re.search(args.without, runnable_source([p]))]
         if args.cost:
             setup = replace(setup, flags=tuple(f for f in setup.flags if "strict-alias" not in f))
         return setup, len(programs), self.check(programs, setup, args.max_failures)

@@ -1,0 +1,62 @@
+"""Fetches the libraries' sources from Debian and conda-forge, once."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+
+class ToolError(Exception):
+    """A step that says nothing about the compiler under test has failed."""
+
+
+def run(*command: object, cwd: Path | None = None, stdin: str | None = None) -> str:
+    words = [str(word) for word in command]
+    if not shutil.which(words[0]):
+        raise ToolError(f"cannot find {words[0]}")
+    done = subprocess.run(words, cwd=cwd, input=stdin, capture_output=True, text=True)
+    if done.returncode:
+        raise ToolError(f"{words[0]} failed: {done.stderr.strip()[-2000:]}")
+    return done.stdout
+
+
+def debian_source(cache: Path, package: str) -> Path:
+    """Uses the machine's Debian mirror through a private list, leaving apt's own state alone."""
+    tree, apt = cache / package, cache / "apt"
+    if tree.exists():
+        return tree
+    (apt / "lists/partial").mkdir(parents=True, exist_ok=True)
+    targets = ["indextargets", "--no-release-info", "--format", "$(REPO_URI)"]
+    mirrors = run("apt-get", *targets, "Release: bookworm", "Component: main").split()
+    if not mirrors:
+        raise ToolError("apt has no source for Debian 12 (bookworm)")
+    keyring = "/usr/share/keyrings/debian-archive-keyring.gpg"
+    (apt / "sources.list").write_text(f"deb-src [signed-by={keyring}] {mirrors[0]} bookworm main\n")
+    private = [
+        f"-oDir::Etc::SourceList={apt / 'sources.list'}",
+        "-oDir::Etc::SourceParts=/dev/null",
+        f"-oDir::State::Lists={apt / 'lists'}",
+        f"-oDir::Cache={apt}",
+    ]
+    run("apt-get", *private, "update")
+    run("apt-get", *private, "source", "--download-only", package, cwd=apt)
+    unpacked = apt / "unpacked"
+    shutil.rmtree(unpacked, ignore_errors=True)
+    run("dpkg-source", "-x", max(apt.glob(f"{package}_*.dsc")), unpacked)
+    return unpacked.rename(tree)
+
+
+def conda_headers(cache: Path, package: str, version: str) -> Path:
+    prefix = cache / package
+    if not (prefix / "include").exists():
+        channel = ["--override-channels", "-c", "conda-forge"]
+        run(
+            "micromamba",
+            "create",
+            "-y",
+            "--no-deps",
+            "-p",
+            prefix,
+            *channel,
+            f"{package}={version}",
+        )
+    return prefix / "include"

@@ -1,0 +1,121 @@
+"""Builds one unit with one compiler, runs it and measures it."""
+
+import hashlib
+import os
+import re
+import subprocess
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from fetch import ToolError, run
+from suites import Unit
+
+STOCK = ["clang++-22", "--target=aarch64-linux-gnu"]
+FLAGS = ["-std=c++17", "-w", "-ffunction-sections", "-c"]
+RUN_SECONDS = 600
+
+
+@dataclass
+class Result:
+    error: str = ""  # the compiler's, if it failed
+    seconds: float = 0
+    instructions: int = 0  # the compiler's, under callgrind
+    peak_kib: int = 0
+    code_bytes: int = 0
+    passed: list[str] = field(default_factory=list)
+    failed: list[str] = field(default_factory=list)
+    cycles: dict[str, int] = field(default_factory=dict)
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+def emulator(bits: int) -> list[str]:
+    return ["qemu-aarch64", "-cpu", f"max,sve-default-vector-length={bits // 8}"]
+
+
+def support_objects(unit: Unit, cache: Path) -> list[Path]:
+    objects = []
+    for source in unit.support:
+        obj = cache / f"{source.stem}-{fingerprint(source, unit.flags)}.o"
+        if not obj.exists():
+            run(*STOCK, *FLAGS, *unit.flags, source, "-o", obj)
+        objects.append(obj)
+    return objects
+
+
+def compile_one(command: list[str], obj: Path, result: Result, callgrind: bool) -> None:
+    command = [*command, "-o", str(obj)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as compiler:
+        assert compiler.stderr
+        messages = compiler.stderr.read()
+        _, status, usage = os.wait4(compiler.pid, 0)
+    if status:
+        result.error = messages[:2000] or f"status {status}"
+        return
+    result.seconds += usage.ru_utime + usage.ru_stime
+    result.peak_kib = max(result.peak_kib, usage.ru_maxrss)
+    sections = re.findall(r"^\.text\S*\s+(\d+)", run("llvm-size-22", "-A", obj), re.M)
+    result.code_bytes += sum(map(int, sections))
+    if callgrind:
+        tool = ["valgrind", "--tool=callgrind", "--trace-children=yes"]
+        run(*tool, f"--callgrind-out-file={obj}.%p.callgrind", *command)
+        for profile in obj.parent.glob(f"{obj.name}.*.callgrind"):
+            result.instructions += int(re.findall(r"^summary: (\d+)", profile.read_text(), re.M)[0])
+
+
+def execute(unit: Unit, program: Path, result: Result) -> None:
+    """A check is a clean exit, a GoogleTest case, or a kernel with its digest."""
+    for bits in unit.lengths:
+        command = ["prlimit", f"--cpu={RUN_SECONDS}", "--core=0", *emulator(bits), str(program)]
+        done = subprocess.run(
+            [*command, *unit.arguments], cwd=program.parent, capture_output=True, errors="replace"
+        )
+        (result.failed if done.returncode else result.passed).append(f"exit status at {bits} bits")
+        checks = re.findall(r"^\[ +OK \] (\S+)|^(\S+ [0-9a-f]{16})$", done.stdout, re.M)
+        result.passed += [f"{case or digest} at {bits} bits" for case, digest in checks]
+
+
+def model_cycles(unit: Unit, program: Path) -> dict[str, int]:
+    """Replays the instructions that each kernel executes on llvm-mca's model of a core."""
+    listing = run("llvm-objdump-22", "-d", "--no-show-raw-insn", "--mattr=+all", program)
+    mark = int(re.findall(r"^([0-9a-f]+) <hot_mark>:", listing, re.M)[0], 16)
+    code = {
+        int(address, 16): re.sub(r"0x[0-9a-f]+ <.*", "label", text.split("//")[0])
+        for address, text in re.findall(r"^ +([0-9a-f]+):\s+(.*)", listing, re.M)
+    }
+    log = program.parent / "trace.log"
+    tracing = ["-singlestep", "-d", "exec,nochain", "-D", log]
+    names = run(*emulator(unit.lengths[0]), *tracing, program, "trace").split()
+    stretches: list[list[str]] = [[]]
+    for text in re.findall(r"\[[0-9a-f]+/([0-9a-f]+)/", log.read_text()):
+        if int(text, 16) == mark:
+            stretches.append([])
+        else:
+            stretches[-1].append(code[int(text, 16)])
+    if len(stretches) != 2 * len(names) + 1:
+        raise ToolError(f"the trace of {program} does not match its kernels")
+    mca = ["llvm-mca-22", "-mtriple=aarch64", f"-mcpu={unit.model}", "-iterations=1"]
+    mca += ["-call-latency=1", "-all-views=false", "-summary-view"]
+    return {
+        name: int(re.findall(r"Total Cycles:\s+(\d+)", run(*mca, stdin="\n".join(trace) + "\n"))[0])
+        for name, trace in zip(names, stretches[1::2])
+    }
+
+
+def measure(
+    unit: Unit, compiler: list[str], support: list[Path], work: Path, callgrind: bool
+) -> Result:
+    result = Result()
+    objects = [work / f"{source.stem}.o" for source in unit.sources]
+    for source, obj in zip(unit.sources, objects):
+        compile_one([*compiler, "-O2", *FLAGS, *unit.flags, str(source)], obj, result, callgrind)
+        if result.error:
+            return result
+    program = work / "program"
+    run(*STOCK, "-static", "-fuse-ld=lld", "-Wl,--gc-sections", *objects, *support, "-o", program)
+    execute(unit, program, result)
+    if unit.model and not result.failed:
+        result.cycles = model_cycles(unit, program)
+    return result
