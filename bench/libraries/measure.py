@@ -75,6 +75,9 @@ def execute(unit: Unit, program: Path, result: Result) -> None:
         (result.failed if done.returncode else result.passed).append(f"exit status at {bits} bits")
         checks = re.findall(r"^\[ +OK \] (\S+)|^(\S+ [0-9a-f]{16})$", done.stdout, re.M)
         result.passed += [f"{case or digest} at {bits} bits" for case, digest in checks]
+        # An Eigen test that stops at a bug of its own must still get as far as on stock.
+        stops = re.findall(r"failed in .*/(\S+ \(\d+\))$", done.stderr, re.M)
+        result.passed += [f"reaches {place} at {bits} bits" for place in stops]
 
 
 def model_cycles(unit: Unit, program: Path) -> dict[str, int]:

@@ -10,12 +10,12 @@ PROGRAMS = Path(__file__).resolve().parent / "programs"
 GOOGLETEST = Path("/usr/src/googletest/googletest")
 EVERY_LENGTH = (128, 256, 512, 1024, 2048)
 SLICE = "^(highway/(hot|if_test)|eigen/hot)$"
-# The parts that use float or int, which are the types that Eigen 3.4 has SVE packets for.
+# The parts that use float or int: Eigen 3.4 has SVE packets for no other type.
 EIGEN_PARTS = {
-    "packetmath": (1, 3, 7),
-    "array_cwise": (1, 2, 5, 6),
+    "packetmath": (1, 7),
+    "array_cwise": (2, 5, 6),
     "array_for_matrix": (2, 5, 6),
-    "product_small": (1, 2, 6),
+    "product_small": (1, 2),
     "product_large": (1, 3, 5),
     "product_extra": (1,),
 }

@@ -152,11 +152,11 @@ class Builder:
         width = bits(self.vector) if self.chance(0.6) else self.pick(8, 8, 16, 32, 64)
         if self.chance(0.55):
             return self.all_true(width)
-        start = self.pick(0, 0, 3)
+        start, end = self.pick(0, 0, 3), self.pick(0, 1, 2, 4, 8, 16, 17, 32, 64, 256, 999)
         text = self.pick(
             "svpfalse_b()",
             f"svptrue_pat_b{width}(SV_{self.random.choice(ops.PATTERNS)})",
-            f"svwhilelt_b{width}_s32({start}, {self.pick(0, 1, 2, 4, 8, 16, 17, 32, 64, 256, 999)})",
+            f"svwhilelt_b{width}_s32({start}, {end})",
             f"svwhilelt_b{width}_u64({start}, {self.pick('n', 's', lane_count(width))})",
         )
         return self.add(PREDICATE, text)
@@ -212,6 +212,7 @@ class Builder:
             leaves_inactive=signature.form == "x" and not fixed,
             subset_of=((0, 1, 2) if op == "and" else (0,)) if zeroes else (),
             needs_quiet=op.startswith(("maxnm", "minnm")),
+            reinterprets=op == "cnt",
             wrapped=self.chance(0.06),
         )
 

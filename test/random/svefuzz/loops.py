@@ -28,7 +28,8 @@ ONE_VECTOR = {
         "}",
     ),
     "inclusive": (
-        "for ($C $i = $start + 1; $i <= $end; $i += $step) { svbool_t $p = svwhilele_b$w($i, $end);",
+        "for ($C $i = $start + 1; $i <= $end; $i += $step) {"
+        " svbool_t $p = svwhilele_b$w($i, $end);",
         "}",
     ),
     "countdown": (

@@ -46,7 +46,7 @@ class Step:
     all_true_from: int = 0  # a predicate that is all true for lanes of at least these bits
     subset_of: tuple = ()  # a predicate within the arguments at these positions
     needs_quiet: bool = False  # would tell a signalling NaN from a quiet one
-    reinterprets: bool = False
+    reinterprets: bool = False  # sees the bits of floats, or makes floats of bits
     wrapped: bool = False  # called through a lambda, so constants arrive only after inlining
 
 
