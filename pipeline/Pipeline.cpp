@@ -2,11 +2,13 @@
 #include "combine/Combine.h"
 #include "intrinsics/StandIns.h"
 #include "intrinsics/Target.h"
+#include "loops/Loops.h"
 #include "lowering/Lower.h"
 #include "lowering/Multiversion.h"
 #include "lowering/Shield.h"
 #include "lowering/UnspecifiedLanes.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Transforms/InstCombine/InstCombine.h"
 
 using namespace llvm;
 
@@ -63,6 +65,34 @@ void addVersioningPasses(ModulePassManager &MPM, FunctionPassManager Simplify) {
   MPM.addPass(CloneVersionsPass(std::move(Simplify)));
 }
 
+static FunctionPassManager lateFolds(const Options &Opts) {
+  FunctionPassManager Passes;
+  Passes.addPass(CombinePass(filterOf(Opts)));
+  Passes.addPass(LowerPass(Opts.Lower, LowerPass::Late));
+  return Passes;
+}
+
+static FunctionPassManager closingFolds(const Options &Opts) {
+  FunctionPassManager Passes;
+  bool Selects =
+      Opts.Lower == Lowering::Profitable || Opts.Lower == Lowering::None;
+  if (Selects)
+    Passes.addPass(CombinePass(filterOf(Opts)));
+  Passes.addPass(FinishLoopsPass());
+  if (Selects)
+    Passes.addPass(SelectPass(filterOf(Opts)));
+  Passes.addPass(LowerPass(Opts.Lower, LowerPass::Last));
+  return Passes;
+}
+
+static LoopsPass loopsPass(const Options &Opts, bool KeepSmall) {
+  FunctionPassManager Finish;
+  Finish.addPass(InstCombinePass());
+  Finish.addPass(closingFolds(Opts));
+  return LoopsPass({Opts.Search, KeepSmall}, lateFolds(Opts),
+                   std::move(Finish));
+}
+
 void addOpeningPasses(ModulePassManager &MPM, const Options &Opts) {
   MPM.addPass(ShieldPass());
 }
@@ -78,18 +108,15 @@ void addLatePasses(FunctionPassManager &FPM, const Options &Opts,
                    OptimizationLevel Level) {
   OnSVEFunctions Stage;
   Stage.Passes.addPass(CombinePass(filterOf(Opts)));
-  Stage.Passes.addPass(LowerPass(Opts.Lower, LowerPass::Late));
+  Stage.Passes.addPass(loopsPass(Opts, Level.isOptimizingForSize()));
+  Stage.Passes.addPass(lateFolds(Opts));
   FPM.addPass(std::move(Stage));
 }
 
 void addClosingPasses(ModulePassManager &MPM, const Options &Opts) {
   OnSVEFunctions Stage;
   Stage.Closing = true;
-  if (Opts.Lower == Lowering::Profitable || Opts.Lower == Lowering::None) {
-    Stage.Passes.addPass(CombinePass(filterOf(Opts)));
-    Stage.Passes.addPass(SelectPass(filterOf(Opts)));
-  }
-  Stage.Passes.addPass(LowerPass(Opts.Lower, LowerPass::Last));
+  Stage.Passes.addPass(closingFolds(Opts));
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Stage)));
   MPM.addPass(UnshieldPass());
   MPM.addPass(DispatchVersionsPass());
@@ -130,6 +157,10 @@ bool parsePass(StringRef Text, FunctionPassManager &FPM, const Options &Opts) {
     FPM.addPass(CombinePass(filterOf(Given)));
   else if (Name == SelectPass::name())
     FPM.addPass(SelectPass(filterOf(Given)));
+  else if (Name == LoopsPass::name())
+    FPM.addPass(loopsPass(Given, /*KeepSmall=*/false));
+  else if (Name == FinishLoopsPass::name())
+    FPM.addPass(FinishLoopsPass());
   else
     return false;
   return true;

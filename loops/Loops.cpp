@@ -1,0 +1,247 @@
+#include "loops/Loops.h"
+#include "intrinsics/Target.h"
+#include "loops/Costing.h"
+#include "loops/Hoist.h"
+#include "loops/Nest.h"
+#include "loops/Search.h"
+#include "loops/Split.h"
+#include "loops/SteadyState.h"
+#include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/Analysis/TargetTransformInfo.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Scalar/ADCE.h"
+#include "llvm/Transforms/Scalar/EarlyCSE.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+#include "llvm/Transforms/Utils/SizeOpts.h"
+
+#define DEBUG_TYPE "svefold-loops"
+
+using namespace llvm;
+
+ALWAYS_ENABLED_STATISTIC(NumSplit, "Loops split into a body and a tail");
+
+namespace svefold {
+
+/// A loop entered this many times less often than its function is cold.
+static constexpr unsigned ColdRatio = 1000;
+/// Each versioned nest costs a fresh dominator tree.
+static constexpr unsigned MaxGuardsHoisted = 8;
+
+LoopsPass::LoopsPass(LoopOptions Opts, FunctionPassManager FoldBodies,
+                     FunctionPassManager Finish)
+    : Opts(Opts), Finish(std::move(Finish)) {
+  Fold.addPass(SimplifyCFGPass());
+  Fold.addPass(EarlyCSEPass());
+  Fold.addPass(ADCEPass());
+  Fold.addPass(std::move(FoldBodies));
+}
+
+/// Whether a block of \p L itself, not of an inner loop, has a match.
+static bool hasOwn(const Loop &L, const LoopInfo &LI,
+                   function_ref<bool(Instruction &)> Matches) {
+  return any_of(L.blocks(), [&](BasicBlock *Block) {
+    return LI.getLoopFor(Block) == &L && any_of(*Block, Matches);
+  });
+}
+
+static bool hasOwnWhile(const Loop &L, const LoopInfo &LI) {
+  return hasOwn(L, LI, [](Instruction &I) { return isWhile(&I); });
+}
+
+static bool hasVectors(const Loop &L, const LoopInfo &LI) {
+  return hasOwn(L, LI, [](Instruction &I) {
+    return I.getType()->isScalableTy() || any_of(I.operands(), [](Value *V) {
+             return V->getType()->isScalableTy();
+           });
+  });
+}
+
+/// An outer loop is split when its predicate governs the loops within.
+static bool governsNest(const Loop &L, const LoopInfo &LI) {
+  return (hasOwnWhile(L, LI) || asksForSplit(L.getLoopID())) &&
+         none_of(drop_begin(L.getLoopsInPreorder()), [&](const Loop *Inner) {
+           return hasOwnWhile(*Inner, LI) || asksForSplit(Inner->getLoopID());
+         });
+}
+
+static bool isCold(const Loop &L, FunctionAnalysisManager &AM) {
+  Function &F = *L.getHeader()->getParent();
+  auto &BFI = AM.getResult<BlockFrequencyAnalysis>(F);
+  auto *PSI = AM.getResult<ModuleAnalysisManagerFunctionProxy>(F)
+                  .getCachedResult<ProfileSummaryAnalysis>(*F.getParent());
+  return F.hasFnAttribute(Attribute::Cold) ||
+         shouldOptimizeForSize(L.getHeader(), PSI, &BFI) ||
+         BFI.getBlockFreq(L.getLoopPreheader()).getFrequency() <
+             BFI.getEntryFreq().getFrequency() / ColdRatio;
+}
+
+static void reportUnsplit(Loop &L, const Twine &Why,
+                          OptimizationRemarkEmitter &ORE) {
+  if (asksForSplit(L.getLoopID())) {
+    ORE.emit(DiagnosticInfoOptimizationFailure(DEBUG_TYPE,
+                                               "FailedRequestedSplit",
+                                               L.getStartLoc(), L.getHeader())
+             << "loop not split as requested: " << Why.str());
+    dropSplitRequest(L);
+  }
+  ORE.emit([&] {
+    return OptimizationRemarkMissed(DEBUG_TYPE, "NotSplit", L.getStartLoc(),
+                                    L.getHeader())
+           << "loop not split: " << Why.str();
+  });
+}
+
+static void reportSplit(const Plan &P, Candidate How, bool Searched,
+                        OptimizationRemarkEmitter &ORE) {
+  ++NumSplit;
+  ORE.emit([&] {
+    OptimizationRemark Remark(DEBUG_TYPE, "Split", P.L->getStartLoc(),
+                              P.L->getHeader());
+    Remark << "loop split into " << ore::NV("Copies", How.Copies)
+           << (How.Copies == 1 ? " all-true copy" : " all-true copies")
+           << (P.exactSpan(How.Copies) ? " with no tail" : " and a tail");
+    if (How.Parts > 1)
+      Remark << ", with " << ore::NV("Accumulators", How.Parts)
+             << " accumulators";
+    if (Searched)
+      Remark << ", chosen by search";
+    return Remark;
+  });
+}
+
+static void hoistGuards(Function &F, ArrayRef<BranchInst *> Guards) {
+  DominatorTree DT(F);
+  LoopInfo LI(DT);
+  // One guard for each nest, or its copies would multiply.
+  SmallPtrSet<Loop *, 4> Nests;
+  SmallVector<BranchInst *> Chosen;
+  for (BranchInst *Guard : Guards)
+    if (Loop *L = LI.getLoopFor(Guard->getParent()))
+      if (Chosen.size() < MaxGuardsHoisted &&
+          Nests.insert(L->getOutermostLoop()).second)
+        Chosen.push_back(Guard);
+  for (BranchInst *Guard : Chosen)
+    if (hoistGuard(*Guard, LI, DT)) {
+      DT.recalculate(F);
+      LI = LoopInfo(DT);
+    }
+}
+
+/// Brings the SVE loops into the form that planning needs, and hoists from
+/// them.
+static bool prepareLoops(Function &F, FunctionAnalysisManager &AM,
+                         bool KeepSmall) {
+  auto &LI = AM.getResult<LoopAnalysis>(F);
+  auto &DT = AM.getResult<DominatorTreeAnalysis>(F);
+  bool Changed = false;
+  for (Loop *Nest : to_vector(LI)) {
+    if (none_of(Nest->getLoopsInPreorder(),
+                [&](Loop *L) { return hasVectors(*L, LI); }))
+      continue;
+    Changed |= simplifyLoop(Nest, &DT, &LI, nullptr, nullptr, nullptr, false);
+    Nest = Nest->getOutermostLoop();
+    SmallVector<Loop *, 4> Loops = Nest->getLoopsInPreorder();
+    for (Loop *L : reverse(Loops))
+      Changed |= hoistInvariants(*L, LI, KeepSmall);
+    Changed |= formLCSSARecursively(*Nest, DT, &LI, nullptr);
+  }
+  if (Changed) {
+    PreservedAnalyses Kept;
+    Kept.preserve<LoopAnalysis>().preserve<DominatorTreeAnalysis>();
+    AM.invalidate(F, Kept);
+  }
+  return Changed;
+}
+
+/// Plans every loop of one level before it changes any, so that one set of
+/// analyses serves them all.
+bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
+                           Level Which, unsigned &TrialsLeft) {
+  auto &LI = AM.getResult<LoopAnalysis>(F);
+  SmallVector<std::pair<Plan, Candidate>, 0> Chosen;
+  for (Loop *L : LI.getLoopsInPreorder()) {
+    if (L->isInnermost() != (Which == Level::Innermost) || isSplitPart(*L) ||
+        !(asksForSplit(L->getLoopID()) ||
+          (hasVectors(*L, LI) && !isAutoVectorised(*L))))
+      continue;
+    auto &ORE = AM.getResult<OptimizationRemarkEmitterAnalysis>(F);
+    if (Which == Level::Outer && !governsNest(*L, LI)) {
+      if (asksForSplit(L->getLoopID()))
+        reportUnsplit(*L, "an inner loop has its own predicate", ORE);
+      continue;
+    }
+    // A tail runs for a few vectors, so the loops within it are left small.
+    Hints Asked(*L);
+    if (Loop *Parent = L->getParentLoop();
+        Parent && isSplitPart(*Parent, SplitPart::Tail) && !Asked.Forced)
+      continue;
+    Expected<Plan> P =
+        Asked.Veto.empty()
+            ? makePlan(*L, LI, AM.getResult<DominatorTreeAnalysis>(F),
+                       AM.getResult<ScalarEvolutionAnalysis>(F))
+            : createStringError(Asked.Veto);
+    if (!P) {
+      reportUnsplit(*L, toString(P.takeError()), ORE);
+      continue;
+    }
+
+    bool KeepSmall = Opts.KeepSmall || F.hasOptSize() || isCold(*L, AM);
+    SmallVector<Candidate> Candidates = candidatesFor(*P, Asked, KeepSmall);
+    std::optional<Measurements> Measured;
+    if (Opts.Search && Candidates.size() > 1)
+      Measured = measureCandidates(
+          *P, Candidates, TrialsLeft, AM,
+          [&](Function &Copy) {
+            Fold.run(Copy, AM);
+            Finish.run(Copy, AM);
+          },
+          ORE);
+    if (Measured)
+      erase_if(Candidates,
+               [&](Candidate How) { return !Measured->count(How); });
+    Candidate Best = choose(
+        *P, Candidates,
+        AM.getResult<TargetIRAnalysis>(F).getVScaleForTuning().value_or(1),
+        [&](Candidate How) {
+          return Measured ? Measured->at(How) : estimateCycles(*P, How);
+        });
+    if (!Best.Copies) {
+      reportUnsplit(*L,
+                    KeepSmall ? "it is cold or optimised for size"
+                              : "it would be no faster",
+                    ORE);
+      continue;
+    }
+    reportSplit(*P, Best, Measured.has_value(), ORE);
+    Chosen.emplace_back(std::move(*P), Best);
+  }
+  if (Chosen.empty())
+    return false;
+
+  SmallVector<BranchInst *> Guards;
+  for (auto &[P, How] : Chosen)
+    Guards.push_back(split(P, How));
+  AM.invalidate(F, PreservedAnalyses::none());
+  if (!Opts.KeepSmall && !F.hasOptSize())
+    hoistGuards(F, Guards);
+  Fold.run(F, AM);
+  prepareLoops(F, AM, Opts.KeepSmall || F.hasOptSize());
+  return true;
+}
+
+PreservedAnalyses LoopsPass::run(Function &F, FunctionAnalysisManager &AM) {
+  if (!usesSVE(F) || AM.getResult<LoopAnalysis>(F).empty())
+    return PreservedAnalyses::all();
+  unsigned TrialsLeft = MaxTrialsPerFunction;
+  bool Changed = prepareLoops(F, AM, Opts.KeepSmall || F.hasOptSize());
+  Changed |= splitLoops(F, AM, Level::Outer, TrialsLeft);
+  Changed |= splitLoops(F, AM, Level::Innermost, TrialsLeft);
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
+}
+
+} // namespace svefold

@@ -1,0 +1,71 @@
+#include "loops/Nest.h"
+#include "loops/Hints.h"
+#include "llvm/IR/Constants.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+using namespace llvm;
+
+namespace svefold {
+
+/// Instructions that may be copied, not counting the bodies that the copy
+/// drops.
+static constexpr unsigned MaxCopiedSize = 200;
+
+static bool isWorthCopying(const Loop &Outer, const LoopInfo &LI) {
+  unsigned Size = 0;
+  for (BasicBlock *Block : Outer.blocks()) {
+    if (!isSplitPart(*LI.getLoopFor(Block), SplitPart::Body))
+      Size += Block->sizeWithoutDebug();
+    for (Instruction &I : *Block)
+      if (isa<CallBase>(I) && !isa<IntrinsicInst>(I))
+        return false;
+  }
+  return Size <= MaxCopiedSize && Outer.isSafeToClone() &&
+         !hasDisableAllTransformsHint(&Outer);
+}
+
+bool hoistGuard(BranchInst &Guard, LoopInfo &LI, DominatorTree &DT) {
+  Value *Condition = Guard.getCondition();
+  Loop *Outer = nullptr;
+  bool Moved = false;
+  for (Loop *L = LI.getLoopFor(Guard.getParent());
+       L && !isa<Constant>(Condition) && isWorthCopying(*L, LI);
+       L = L->getParentLoop()) {
+    simplifyLoop(L, &DT, &LI, nullptr, nullptr, nullptr, false);
+    if (!L->isLoopSimplifyForm() || !L->makeLoopInvariant(Condition, Moved))
+      break;
+    Outer = L;
+  }
+  if (!Outer)
+    return false;
+  formLCSSARecursively(*Outer, DT, &LI, nullptr);
+
+  BasicBlock *Test = Outer->getLoopPreheader();
+  BasicBlock *Long = SplitBlock(Test, Test->getTerminator(), &DT, &LI);
+  ValueToValueMapTy Map;
+  SmallVector<BasicBlock *> Blocks;
+  cloneLoopWithPreheader(Long, Test, Outer, Map, ".short", &LI, &DT, Blocks);
+  remapInstructionsInBlocks(Blocks, Map);
+  SmallVector<Loop::Edge> Exits;
+  Outer->getExitEdges(Exits);
+  for (auto [From, To] : Exits)
+    for (PHINode &Phi : To->phis()) {
+      Value *Out = Phi.getIncomingValueForBlock(From);
+      Value *Clone = Map.lookup(Out);
+      Phi.addIncoming(Clone ? Clone : Out, cast<BasicBlock>(Map[From]));
+    }
+
+  Test->getTerminator()->eraseFromParent();
+  IRBuilder<> B(Test);
+  B.CreateCondBr(B.CreateFreeze(Condition), Long, cast<BasicBlock>(Map[Long]));
+  cast<BranchInst>(Map[&Guard])->setCondition(B.getFalse());
+  Guard.setCondition(B.getTrue());
+  return true;
+}
+
+} // namespace svefold

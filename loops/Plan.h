@@ -1,0 +1,80 @@
+// A description of one loop, from which it can be costed and split.
+
+#ifndef SVEFOLD_LOOPS_PLAN_H
+#define SVEFOLD_LOOPS_PLAN_H
+
+#include "loops/Accumulator.h"
+#include "loops/Limit.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Support/Error.h"
+
+namespace svefold {
+
+/// A header phi that grows by Step in each full iteration.
+struct Induction {
+  llvm::PHINode *Phi;
+  const llvm::SCEV *Step;
+};
+
+/// Addresses that move together, and so need only one register.
+struct Stream {
+  const llvm::SCEV *Start, *Step;
+  /// Every full iteration reads or writes it.
+  bool AlwaysAccessed = false;
+};
+
+struct Address {
+  unsigned StreamIndex;
+  Quantity Offset;
+};
+
+/// Says what the loop does in its full iterations: the first ones, as many as
+/// Bounds allows. Planning changes no IR.
+struct Plan {
+  llvm::Loop *L;
+  VScaleRange VScale;
+  LimitSet Bounds;
+
+  /// Predicates that are all-true, with their active lanes in 128 bits.
+  llvm::MapVector<llvm::Instruction *, unsigned> FullPredicates;
+  /// Branches and selects whose condition is known.
+  llvm::MapVector<llvm::Instruction *, bool> Decided;
+  llvm::SmallVector<Induction> Inductions;
+  llvm::SmallVector<Stream> Streams;
+  llvm::MapVector<llvm::Use *, Address> Addresses;
+  llvm::SmallVector<Accumulator, 1> Accumulators;
+  /// The instructions that still have work to do, in program order, each with
+  /// those of them whose results it uses.
+  llvm::MapVector<llvm::Instruction *,
+                  llvm::SmallVector<llvm::Instruction *, 2>>
+      Work;
+
+  /// Whether \p Predicate has every one of its lanes active.
+  bool isFull(llvm::Value *Predicate) const;
+  /// The number of full iterations, if at every vector length it is a constant
+  /// and a multiple of \p Copies, times the primary limit's speed.
+  std::optional<uint64_t> exactSpan(unsigned Copies) const;
+};
+
+/// One way to compile a loop.
+struct Candidate {
+  /// All-true copies of the body; none stands for the loop as written.
+  unsigned Copies = 0;
+  /// Independent parts of each accumulator.
+  unsigned Parts = 1;
+
+  bool operator<(const Candidate &Other) const {
+    return std::tie(Copies, Parts) < std::tie(Other.Copies, Other.Parts);
+  }
+};
+
+/// \p L must be in simplified and LCSSA form. The error says why it cannot be
+/// split.
+llvm::Expected<Plan> makePlan(llvm::Loop &L, llvm::LoopInfo &LI,
+                              llvm::DominatorTree &DT,
+                              llvm::ScalarEvolution &SE);
+
+} // namespace svefold
+
+#endif

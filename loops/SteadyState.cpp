@@ -1,0 +1,391 @@
+// The phis, predicates and conditions of SteadyState.
+
+#include "loops/SteadyState.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/IntrinsicsAArch64.h"
+#include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace svefold {
+
+static constexpr unsigned MaxConditionDepth = 8;
+
+StringRef sveMnemonic(const Value *V) {
+  auto *Call = dyn_cast<IntrinsicInst>(V);
+  StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
+  return Name.consume_front("llvm.aarch64.sve.") ? Name.split('.').first : "";
+}
+
+bool isPredicate(const Value *V) {
+  return isa<ScalableVectorType>(V->getType()) &&
+         V->getType()->isIntOrIntVectorTy(1);
+}
+
+static unsigned lanesOf(const Value *V) {
+  return cast<ScalableVectorType>(V->getType())->getMinNumElements();
+}
+
+Value *predicateCastSource(Value *V) {
+  Value *Source;
+  if (match(V,
+            m_CombineOr(m_Intrinsic<Intrinsic::aarch64_sve_convert_to_svbool>(
+                            m_Value(Source)),
+                        m_Intrinsic<Intrinsic::aarch64_sve_convert_from_svbool>(
+                            m_Value(Source)))) &&
+      isPredicate(V) && isPredicate(Source))
+    return Source;
+  return nullptr;
+}
+
+static Value *withoutPredicateCasts(Value *V) {
+  while (Value *Source = predicateCastSource(V))
+    V = Source;
+  return V;
+}
+
+namespace {
+/// A predicate with a lane for each step from Low to High.
+struct While {
+  Value *Low, *High;
+  bool Signed, Inclusive, FillsFromTop;
+};
+} // namespace
+
+static std::optional<While> matchWhile(Value *V) {
+  auto *Call = dyn_cast<IntrinsicInst>(V);
+  if (!Call)
+    return std::nullopt;
+  auto As = [&](ICmpInst::Predicate Order) {
+    bool Down = ICmpInst::isGT(Order) || ICmpInst::isGE(Order);
+    return While{Call->getArgOperand(Down), Call->getArgOperand(!Down),
+                 ICmpInst::isSigned(Order),
+                 ICmpInst::isNonStrictPredicate(Order), Down};
+  };
+  switch (Call->getIntrinsicID()) {
+  case Intrinsic::get_active_lane_mask:
+    return isPredicate(V) ? std::optional(As(ICmpInst::ICMP_ULT))
+                          : std::nullopt;
+  case Intrinsic::aarch64_sve_whilelo:
+    return As(ICmpInst::ICMP_ULT);
+  case Intrinsic::aarch64_sve_whilels:
+    return As(ICmpInst::ICMP_ULE);
+  case Intrinsic::aarch64_sve_whilelt:
+    return As(ICmpInst::ICMP_SLT);
+  case Intrinsic::aarch64_sve_whilele:
+    return As(ICmpInst::ICMP_SLE);
+  case Intrinsic::aarch64_sve_whilehi:
+    return As(ICmpInst::ICMP_UGT);
+  case Intrinsic::aarch64_sve_whilehs:
+    return As(ICmpInst::ICMP_UGE);
+  case Intrinsic::aarch64_sve_whilegt:
+    return As(ICmpInst::ICMP_SGT);
+  case Intrinsic::aarch64_sve_whilege:
+    return As(ICmpInst::ICMP_SGE);
+  default:
+    return std::nullopt;
+  }
+}
+
+bool isWhile(Value *V) { return matchWhile(V).has_value(); }
+
+SteadyState::SteadyState(Loop &L, ScalarEvolution &SE)
+    : L(L), SE(SE), VScale(*L.getHeader()->getParent()) {
+  guessPhis();
+  guessTrailingInductions();
+  while (!confirmPhis())
+    ;
+}
+
+bool SteadyState::isSame(const SCEV *A, const SCEV *B) const {
+  return asQuantity(SE.getMinusSCEV(A, B), VScale) == Quantity();
+}
+
+/// Finds each phi's step by evaluating one iteration with the phis as unknowns.
+void SteadyState::guessPhis() {
+  SaveAndRestore Optimistic(Guessing, true);
+  for (PHINode &Phi : L.getHeader()->phis()) {
+    Value *Next =
+        withoutPredicateCasts(Phi.getIncomingValueForBlock(L.getLoopLatch()));
+    if (isWhile(Next))
+      FullPhis[&Phi] = std::min(lanesOf(Next), lanesOf(&Phi));
+    else if (SE.isSCEVable(Phi.getType()))
+      Inductions.insert({&Phi, invariant(SE.getUnknown(&Phi))});
+  }
+  decltype(Inductions) Stepping;
+  for (auto &[Phi, Unknown] : Inductions) {
+    std::optional<Affine> Next =
+        affine(Phi->getIncomingValueForBlock(L.getLoopLatch()));
+    if (!Next)
+      continue;
+    const SCEV *Step = SE.getMinusSCEV(Next->Start, Unknown.Start);
+    if (isa<SCEVCouldNotCompute>(Step) || !SE.isLoopInvariant(Step, &L))
+      continue;
+    Value *First = Phi->getIncomingValueForBlock(L.getLoopPreheader());
+    Stepping.insert({Phi, {affine(First)->Start, Step, {}}});
+  }
+  Inductions = std::move(Stepping);
+  Known.clear();
+}
+
+/// Rotating `for (; i + vl <= n; i += vl)` leaves `i` as a phi that only copies
+/// another induction's last value.
+void SteadyState::guessTrailingInductions() {
+  for (PHINode &Phi : L.getHeader()->phis()) {
+    if (Inductions.contains(&Phi))
+      continue;
+    std::optional<Affine> Next =
+        affine(Phi.getIncomingValueForBlock(L.getLoopLatch()));
+    if (!Next)
+      continue;
+    Value *First = Phi.getIncomingValueForBlock(L.getLoopPreheader());
+    Inductions.insert({&Phi, {affine(First)->Start, Next->Step, {}}});
+    Known.clear();
+  }
+}
+
+/// Checks by induction what was guessed. Drops the guesses that fail, which may
+/// undermine others, and returns whether all held.
+bool SteadyState::confirmPhis() {
+  Known.clear();
+  PhiNeeds.clear();
+  SmallPtrSet<PHINode *, 4> Wrong;
+  for (auto &[Phi, Lanes] : FullPhis) {
+    std::optional<FullPredicate> First = full(Phi->getIncomingValueForBlock(
+                                     L.getLoopPreheader())),
+                                 Next = full(Phi->getIncomingValueForBlock(
+                                     L.getLoopLatch()));
+    if (!First || !Next || First->Lanes != Lanes || Next->Lanes != Lanes) {
+      Wrong.insert(Phi);
+      continue;
+    }
+    for (const Limit &Need : Next->Needs)
+      PhiNeeds.push_back(Need.exceptLast());
+    append_range(PhiNeeds, First->Needs);
+  }
+  for (auto &[Phi, Guess] : Inductions) {
+    std::optional<Affine> Next =
+        affine(Phi->getIncomingValueForBlock(L.getLoopLatch()));
+    if (Next && isSame(Next->Step, Guess.Step) &&
+        isSame(Next->Start, SE.getAddExpr(Guess.Start, Guess.Step)))
+      append_range(PhiNeeds, Next->Needs);
+    else
+      Wrong.insert(Phi);
+  }
+  auto IsWrong = [&](auto &Entry) { return Wrong.contains(Entry.first); };
+  FullPhis.remove_if(IsWrong);
+  Inductions.remove_if(IsWrong);
+  return Wrong.empty();
+}
+
+std::optional<FullPredicate> SteadyState::full(Value *V) {
+  if (!isPredicate(V))
+    return std::nullopt;
+  unsigned Lanes = lanesOf(V);
+  constexpr unsigned PatternAll = 31;
+  if (match(V, m_AllOnes()) ||
+      match(V, m_Intrinsic<Intrinsic::aarch64_sve_ptrue>(
+                   m_SpecificInt(PatternAll))))
+    return FullPredicate{Lanes, {}};
+  if (Value *Source = predicateCastSource(V)) {
+    std::optional<FullPredicate> Result = full(Source);
+    if (Result)
+      Result->Lanes = std::min(Result->Lanes, Lanes);
+    return Result;
+  }
+  if (auto Found = FullPhis.find(dyn_cast<PHINode>(V)); Found != FullPhis.end())
+    return FullPredicate{Found->second, {}};
+
+  std::optional<While> W = matchWhile(V);
+  if (!W)
+    return std::nullopt;
+  std::optional<Affine> Low = affine(W->Low), High = affine(W->High);
+  if (!Low || !High)
+    return std::nullopt;
+  Limits Needs;
+  if (!requireOrder(Needs, *Low, *High,
+                    VScale.scaled(Lanes) - Quantity::getFixed(W->Inclusive),
+                    W->Signed))
+    return std::nullopt;
+  // A predicate that does not shrink has no tail to split off: it has to be
+  // full already, as `whilelt(i, i + vl)` is.
+  if (!Guessing && !L.isLoopInvariant(V) && !Needs.back().Speed) {
+    std::optional<Quantity> Distance =
+        asQuantity(SE.getMinusSCEV(High->Start, Low->Start), VScale);
+    if (!Distance ||
+        !VScale.isAtMost(VScale.scaled(Lanes),
+                         *Distance + Quantity::getFixed(W->Inclusive)))
+      return std::nullopt;
+  }
+  append_range(Needs, Low->Needs);
+  append_range(Needs, High->Needs);
+  return FullPredicate{Lanes, Needs};
+}
+
+/// The limits within which \p Predicate has an active lane, which may be the
+/// highest if \p AtTop and the lowest if \p AtBottom.
+std::optional<Limits> SteadyState::someActive(Value *Predicate, bool AtTop,
+                                              bool AtBottom) {
+  // Every cast keeps the lowest lane, but not the highest.
+  Value *Uncast = withoutPredicateCasts(Predicate);
+  std::optional<While> W = matchWhile(Uncast);
+  if (!W || !(W->FillsFromTop ? AtTop && Uncast == Predicate : AtBottom)) {
+    std::optional<FullPredicate> Full = full(Predicate);
+    if (!Full || (!AtBottom && Full->Lanes != lanesOf(Predicate)))
+      return std::nullopt;
+    return Full->Needs;
+  }
+  std::optional<Affine> Low = affine(W->Low), High = affine(W->High);
+  if (!Low || !High)
+    return std::nullopt;
+  Limits Needs = Low->Needs;
+  append_range(Needs, High->Needs);
+  if (!requireOrder(Needs, *Low, *High, Quantity::getFixed(!W->Inclusive),
+                    W->Signed))
+    return std::nullopt;
+  return Needs;
+}
+
+std::optional<Limits> SteadyState::decide(Value *Condition, bool Outcome) {
+  SaveAndRestore Deeper(ConditionDepth, ConditionDepth + 1);
+  if (ConditionDepth > MaxConditionDepth)
+    return std::nullopt;
+  auto Both = [](std::optional<Limits> A, std::optional<Limits> B) {
+    if (A && B)
+      append_range(*A, *B);
+    return B ? A : B;
+  };
+  Value *A, *B;
+  if (match(Condition, m_Not(m_Value(A))))
+    return decide(A, !Outcome);
+  if (Outcome ? match(Condition, m_LogicalAnd(m_Value(A), m_Value(B)))
+              : match(Condition, m_LogicalOr(m_Value(A), m_Value(B))))
+    return Both(decide(A, Outcome), decide(B, Outcome));
+  if (auto *Compare = dyn_cast<ICmpInst>(Condition))
+    return decideCompare(*Compare, Outcome);
+  if (!Outcome)
+    return std::nullopt;
+
+  if (match(Condition, m_ExtractElt(m_Value(A), m_Zero())))
+    return someActive(A, /*AtTop=*/false, /*AtBottom=*/true);
+  if (match(Condition, m_Intrinsic<Intrinsic::vector_reduce_or>(m_Value(A))))
+    return someActive(A, /*AtTop=*/true, /*AtBottom=*/true);
+  if (sveMnemonic(Condition) != "ptest")
+    return std::nullopt;
+  auto *Test = cast<IntrinsicInst>(Condition);
+  Value *Mask = Test->getArgOperand(0), *Tested = Test->getArgOperand(1);
+  if (Mask == Tested)
+    return someActive(Tested, /*AtTop=*/true, /*AtBottom=*/true);
+  std::optional<FullPredicate> FullMask = full(Mask);
+  if (!FullMask)
+    return std::nullopt;
+  bool AtTop = Test->getIntrinsicID() != Intrinsic::aarch64_sve_ptest_first &&
+               FullMask->Lanes == lanesOf(Mask);
+  bool AtBottom = Test->getIntrinsicID() != Intrinsic::aarch64_sve_ptest_last;
+  return Both(someActive(Tested, AtTop, AtBottom), FullMask->Needs);
+}
+
+std::optional<Limits> SteadyState::decideCompare(ICmpInst &Compare,
+                                                 bool Outcome) {
+  std::optional<Affine> A = affine(Compare.getOperand(0)),
+                        B = affine(Compare.getOperand(1));
+  if (!A || !B)
+    return std::nullopt;
+  Limits Needs = A->Needs;
+  append_range(Needs, B->Needs);
+  ICmpInst::Predicate Order =
+      Outcome ? Compare.getPredicate() : Compare.getInversePredicate();
+  if (Order == ICmpInst::ICMP_EQ)
+    return isSame(A->Start, B->Start) && isSame(A->Step, B->Step)
+               ? std::optional(Needs)
+               : std::nullopt;
+  if (Order == ICmpInst::ICMP_NE) {
+    if (Guessing)
+      return Needs;
+    // Unequal while one has yet to reach the other.
+    std::optional<Quantity> Closing =
+        asQuantity(SE.getMinusSCEV(A->Step, B->Step), VScale);
+    if (!Closing)
+      return std::nullopt;
+    if (!VScale.isPositive(*Closing))
+      std::swap(A, B);
+    bool FromBelowZero =
+        B->Start->isZero() ||
+        (A->Start->getType()->isIntegerTy() && SE.isKnownNegative(A->Start));
+    Order = FromBelowZero ? ICmpInst::ICMP_SLT : ICmpInst::ICMP_ULT;
+  } else if (ICmpInst::isGT(Order) || ICmpInst::isGE(Order)) {
+    std::swap(A, B);
+  }
+  if (!requireOrder(Needs, *A, *B,
+                    Quantity::getFixed(ICmpInst::isStrictPredicate(Order)),
+                    ICmpInst::isSigned(Order)))
+    return std::nullopt;
+  return Needs;
+}
+
+bool SteadyState::requireOrder(Limits &Needs, const Affine &Low,
+                               const Affine &High, Quantity Gap,
+                               bool Signed) const {
+  if (Guessing)
+    return true;
+  std::optional<Quantity> Rise = asQuantity(Low.Step, VScale),
+                          Fall = asQuantity(High.Step, VScale);
+  if (!Rise || !Fall)
+    return false;
+  Fall = -*Fall;
+  // Values that approach each other stay between their starts. One that
+  // retreats needs a limit of its own.
+  if ((*Rise && !VScale.isPositive(*Rise) &&
+       !requireNoWrap(Needs, Low, Signed)) ||
+      (*Fall && !VScale.isPositive(*Fall) &&
+       !requireNoWrap(Needs, High, Signed)))
+    return false;
+  Quantity Speed = *Rise + *Fall;
+  if (VScale.isAtMost(Speed, {}))
+    Speed = {};
+  else if (!VScale.isPositive(Speed))
+    return false;
+
+  // `i + vl <= n` becomes a gap between `i` and `n`. That is no weaker, and it
+  // lets limits on the same counter be compared.
+  Quantity Lead = positivePart(quantityTerms(Low.Start, VScale));
+  Quantity Lag = positivePart(-quantityTerms(High.Start, VScale));
+  if (asQuantity(High.Start, VScale))
+    Lag = Quantity::getScalable(Lag.getScalable());
+  auto Moved = [&](const SCEV *S, Quantity By) {
+    return resize(SE.getAddExpr(S, asSCEV(By, S->getType(), SE)),
+                  Type::getInt64Ty(SE.getContext()), Signed);
+  };
+  Limit Result{Moved(Low.Start, -Lead), Moved(High.Start, Lag), Signed, Speed,
+               Gap + Lead + Lag};
+  if (!Speed && Result.iterationsAt(VScale.Min, VScale) == 0u &&
+      Result.iterationsAt(VScale.Max, VScale) == 0u)
+    return false;
+  Needs.push_back(Result);
+  return true;
+}
+
+bool SteadyState::requireRange(Limits &Needs, const Affine &Low,
+                               const Affine &High, Quantity Gap,
+                               bool Signed) const {
+  size_t Before = Needs.size();
+  if (!requireOrder(Needs, Low, High, Gap, Signed))
+    return false;
+  for (Limit &Need : drop_begin(Needs, Before))
+    Need.GuardsWrap = true;
+  return true;
+}
+
+bool SteadyState::requireNoWrap(Limits &Needs, const Affine &A,
+                                bool Signed) const {
+  std::optional<Quantity> Step = asQuantity(A.Step, VScale);
+  if (!Step || (!VScale.isPositive(*Step) && !VScale.isPositive(-*Step)))
+    return false;
+  bool Rises = VScale.isPositive(*Step);
+  Affine End = extreme(A.Start->getType(), Signed, Rises);
+  return requireRange(Needs, Rises ? A : End, Rises ? End : A, {}, Signed);
+}
+
+} // namespace svefold
