@@ -12,8 +12,13 @@ svefold_tablegen(rules/Rules.td gen-rules Rules.inc ${rules} ${SVEFOLD_TABLE})
 
 target_sources(SVEFold PRIVATE
   Combine.cpp
+  ConstantFolds.cpp
   Demand.cpp
+  DivideFolds.cpp
   Engine.cpp
+  IdentityFolds.cpp
+  Known.cpp
   LaneFolds.cpp
+  PredicateFolds.cpp
   Rules.cpp
 )

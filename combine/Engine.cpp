@@ -61,6 +61,7 @@ private:
   bool accept();
 
   Value *build(const Term &T, Type *Ty, Value *Active, Value *Inactive);
+  Value *compute(const Term &T, Type *Ty);
   Value *matched(const Term &T, Value *Active) const;
   Type *typeOf(const Term &T) const;
   bool keeps(const Term &T, Value *Inactive) const;
@@ -102,6 +103,9 @@ bool Application::match(const Term &T, Value *V, Value *Active, Rest Then) {
   }
   if (T.Kind != Term::Row)
     return isLiteral(T, V) && Then();
+  if (Lane Bits = T.rowId() == RowId::Dup ? splatBits(V) : Lane())
+    return match(T.arg(0), constantOf(V->getType()->getScalarType(), *Bits),
+                 nullptr, Then);
   std::optional<Operation> Op = matchOperation(V, T.rowId());
   return Op && isSubset(Active, Op->Predicate) &&
          matchRow(T, *Op, Active, Then);
@@ -169,6 +173,15 @@ Value *Application::matched(const Term &T, Value *Active) const {
   return nullptr;
 }
 
+/// Constant splats are read as scalars, so that they can become immediates.
+Value *Application::compute(const Term &T, Type *Ty) {
+  SmallVector<Value *, 6> Inputs = Variables;
+  for (Value *&Input : Inputs)
+    if (Lane Bits = splatBits(Input))
+      Input = constantOf(Input->getType()->getScalarType(), *Bits);
+  return expandTerm(At.B, T, Ty, Inputs);
+}
+
 /// The type of a result's operand, where it does not follow from its user.
 Type *Application::typeOf(const Term &T) const {
   if (T.isVariable())
@@ -194,9 +207,10 @@ bool Application::keeps(const Term &T, Value *Inactive) const {
 
 Value *Application::build(const Term &T, Type *Ty, Value *Active,
                           Value *Inactive) {
+
   Value *Known = T.isVariable()        ? Variables[T.Value]
                  : T.Kind == Term::Row ? matched(T, Active)
-                                       : expandTerm(At.B, T, Ty, Variables);
+                                       : compute(T, Ty);
   if (Known)
     return Known->getType() == Ty ? mergeLanes(At.B, Active, Known, Inactive)
                                   : nullptr;
@@ -237,7 +251,8 @@ Value *Application::run() {
 
 /// Whether operand \p V could match \p T, by a test much cheaper than a match.
 static bool mayMatch(const Term &T, Value *V) {
-  return T.Kind == Term::Variable || isa<SelectInst>(V) ||
+  return T.Kind == Term::Variable || isa<SelectInst, CastInst>(V) ||
+         (T.Kind == Term::Row && T.rowId() == RowId::Dup) ||
          (T.Kind == Term::Row ? isa<Instruction>(V) : isa<Constant>(V));
 }
 

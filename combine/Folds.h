@@ -7,7 +7,11 @@
 
 namespace svefold {
 
+llvm::ArrayRef<Fold> constantFolds();
+llvm::ArrayRef<Fold> divideFolds();
+llvm::ArrayRef<Fold> identityFolds();
 llvm::ArrayRef<Fold> laneFolds();
+llvm::ArrayRef<Fold> predicateFolds();
 
 } // namespace svefold
 

@@ -46,7 +46,7 @@ static Value *unknownLanesAsSplat(Site &At) {
 }
 
 static Value *selectOneSideSeen(Site &At) {
-  if (!isa<SelectInst>(At.Inst) || !At.Op)
+  if (!At.is(RowId::Sel))
     return nullptr;
   return insideOf(&At.Inst, At.demandedLanes());
 }

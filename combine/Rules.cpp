@@ -25,6 +25,10 @@ ArrayRef<Fold> folds() {
     std::vector<Fold> Folds;
     for (ArrayRef<Fold> Topic : {
              laneFolds(),
+             constantFolds(),
+             predicateFolds(),
+             identityFolds(),
+             divideFolds(),
          })
       for (const Fold &F : Topic)
         Folds.push_back(F);

@@ -32,6 +32,12 @@ struct Site {
                               llvm::SmallVector<llvm::Value *, 4>(Operands),
                               Predicate, Inactive});
   }
+  /// \p Active in the operation's active lanes, and its own inactive lanes.
+  llvm::Value *merged(llvm::Value *Active) const {
+    return mergeLanes(B, Op->Predicate, Active, Op->Inactive);
+  }
+  /// \p P as a predicate of another element size, by way of svbool_t.
+  llvm::Value *castPredicate(llvm::Value *P, llvm::Type *To) const;
   /// A predicate that covers every lane of the instruction that any user sees;
   /// null if that may be all. It need not dominate the instruction.
   llvm::Value *demandedLanes();

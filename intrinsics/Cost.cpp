@@ -95,6 +95,8 @@ bool needsPredicate(const Operation &Op, const Target &T) {
 }
 
 unsigned materialisationCost(const Constant &C) {
+  if (const auto *Cast = dyn_cast<BitCastOperator>(&C))
+    return materialisationCost(*cast<Constant>(Cast->getOperand(0)));
   Lane Value = splatBits(&C);
   if (!Value)
     return isa<UndefValue>(C) ? 0 : 2;
@@ -164,6 +166,11 @@ Cost costOf(ArrayRef<Instruction *> Code, const Target &T) {
     if (!Op->Predicate && needsPredicate(*Op, T))
       Need(Constant::getAllOnesValue(shapeType('P', Op->Ty)));
     std::optional<unsigned> Immediate = immediateOperand(*Op);
+    if (Op->is(RowId::Index))
+      Total.Setup += count_if(Op->Operands, [](Value *V) {
+        auto *C = dyn_cast<ConstantInt>(V);
+        return C && !C->getValue().isSignedIntN(5);
+      });
     // A select of a small constant is a predicated move.
     const APInt *Small;
     if (Op->is(RowId::Sel) && match(Op->Operands[1], m_APInt(Small)) &&

@@ -1,6 +1,7 @@
 #include "intrinsics/Evaluate.h"
 #include "llvm/ADT/APSInt.h"
 #include "llvm/IR/Instructions.h"
+#include "llvm/IR/Operator.h"
 #include <cmath>
 
 using namespace llvm;
@@ -270,6 +271,18 @@ Lane splatBits(const Value *V) {
   const auto *C = dyn_cast<Constant>(V);
   if (!C || V->getType()->getScalarSizeInBits() > 64)
     return std::nullopt;
+  if (const auto *Cast = dyn_cast<BitCastOperator>(C)) {
+    // LLVM leaves a reinterpreted scalable splat unfolded.
+    Type *From = Cast->getSrcTy();
+    Lane Source = splatBits(Cast->getOperand(0));
+    if (!Source)
+      return std::nullopt;
+    APInt Repeated = APInt::getSplat(64, asInteger(*Source, From));
+    unsigned Width = V->getType()->getScalarSizeInBits();
+    return Repeated.isSplat(Width)
+               ? Lane(Repeated.getZExtValue() & maxUIntN(Width))
+               : std::nullopt;
+  }
   if (V->getType()->isVectorTy())
     C = C->getSplatValue();
   if (const auto *Integer = dyn_cast_or_null<ConstantInt>(C))

@@ -92,6 +92,15 @@ static std::optional<Operation> matchGeneric(Instruction &I) {
   if (isa<ShuffleVectorInst>(I))
     if (Value *Scalar = getSplatValue(&I))
       return Operation{&row(RowId::Dup), I.getType(), {Scalar}};
+  // InstCombine writes a select of 0 and 1, or -1, as an extension.
+  if (isa<SExtInst, ZExtInst>(I) &&
+      I.getOperand(0)->getType()->isIntOrIntVectorTy(1))
+    return Operation{
+        &row(RowId::Sel),
+        I.getType(),
+        {I.getOperand(0),
+         ConstantInt::getSigned(I.getType(), isa<SExtInst>(I) ? -1 : 1),
+         Constant::getNullValue(I.getType())}};
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   auto It =
       Index.find({Call ? 0 : I.getOpcode(), Call ? Call->getIntrinsicID() : 0});
@@ -133,13 +142,15 @@ std::optional<Operation> matchOperation(Value *V, RowId Id) {
 
 Value *insideOf(Value *V, Value *Predicate) {
   for (unsigned Depth = 0; Predicate && Depth < MaxChain; ++Depth) {
-    auto *Select = dyn_cast<SelectInst>(V);
-    if (!Select || Select->getCondition()->getType() != Predicate->getType())
+    std::optional<Operation> Select = isa<SelectInst, SExtInst, ZExtInst>(V)
+                                          ? matchOperation(V)
+                                          : std::nullopt;
+    if (!Select)
       break;
-    if (isSubset(Predicate, Select->getCondition()))
-      V = Select->getTrueValue();
-    else if (areDisjoint(Predicate, Select->getCondition()))
-      V = Select->getFalseValue();
+    if (isSubset(Predicate, Select->Operands[0]))
+      V = Select->Operands[1];
+    else if (areDisjoint(Predicate, Select->Operands[0]))
+      V = Select->Operands[2];
     else
       break;
   }

@@ -22,7 +22,8 @@ static StringRef whyKeep(const Operation &Op, const Target &T,
     return "its generic form compiles to more instructions";
   if (Op.isFloatArithmetic() && !T.DefaultFloat)
     return "the function flushes denormals";
-  if (Op.Predicate) {
+  // A select of a splat is one predicated move.
+  if (Op.Predicate && !Op.is(RowId::Dup)) {
     if (Op.Inactive)
       return "its inactive lanes are used";
     // The back end fuses contractable operations, and fmla takes a predicate.
@@ -42,7 +43,7 @@ static Value *lowerToGeneric(const Operation &Op) {
   Value *Generic = expandTerm(B, *Op.Kind->Generic, Op.Ty, Op.Operands);
   if (Op.Inst->mayReadOrWriteMemory())
     cast<Instruction>(Generic)->copyMetadata(*Op.Inst);
-  return Generic;
+  return mergeLanes(B, Op.Predicate, Generic, Op.Inactive);
 }
 
 PreservedAnalyses LowerPass::run(Function &F, FunctionAnalysisManager &AM) {

@@ -1,1 +1,60 @@
-// Compare
+// Compares of computed values.
+
+foreach cmp = [CmpEq, CmpNe] in {
+  defvar name = Lower<cmp>.Name;
+  foreach op = [Sub, Eor, SAbd, UAbd] in
+    def name # "_" # Lower<op>.Name # "_zero" : Rule<(cmp (op $x, $y), 0), (cmp $x, $y)>;
+  foreach op = [Abs, RBit, RevB, Cnt] in
+    def name # "_" # Lower<op>.Name # "_zero" : Rule<(cmp (op $x), 0), (cmp $x, 0)>;
+  foreach op = [Add, Eor, Sub] in {
+    def name # "_common_" # Lower<op>.Name : Rule<(cmp (op $x, $z), (op $y, $z)), (cmp $x, $y)>;
+    def name # "_own_" # Lower<op>.Name : Rule<(cmp (op $x, $y), $x), (cmp $y, 0)>;
+  }
+  foreach op = [Neg, Not] in
+    def name # "_both_" # Lower<op>.Name : Rule<(cmp (op $x), (op $y)), (cmp $x, $y)>;
+  def name # "_add_const" : Rule<(cmp (Add $x, imm:$c), imm:$d), (cmp $x, (sub $d, $c))>;
+  def name # "_sub_const" : Rule<(cmp (Sub $x, imm:$c), imm:$d), (cmp $x, (add $d, $c))>;
+  def name # "_eor_const" : Rule<(cmp (Eor $x, imm:$c), imm:$d), (cmp $x, (xor $d, $c))>;
+  def name # "_neg_const" : Rule<(cmp (Neg $x), imm:$d), (cmp $x, (neg $d))>;
+  def name # "_not_const" : Rule<(cmp (Not $x), imm:$d), (cmp $x, (not $d))>;
+}
+def cmpne_sign_bit : Rule<(CmpNe (And $x, intmin), 0), (CmpGt 0, $x)>;
+def cmpeq_sign_bit : Rule<(CmpEq (And $x, intmin), 0), (CmpGe $x, 0)>;
+foreach shift = [Lsr, Asr] in {
+  defvar name = Lower<shift>.Name;
+  def "cmpne_sign_" # name : Rule<(CmpNe (shift $x, (sub width, 1)), 0), (CmpGt 0, $x)>;
+  def "cmpeq_sign_" # name : Rule<(CmpEq (shift $x, (sub width, 1)), 0), (CmpGe $x, 0)>;
+}
+def negative_asr : Rule<(CmpGt 0, (Asr $x, $n)), (CmpGt 0, $x)>;
+def cmpeq_uqsub_zero : Rule<(CmpEq (UQSub $x, $y), 0), (CmpHs $y, $x)>;
+def cmpne_uqsub_zero : Rule<(CmpNe (UQSub $x, $y), 0), (CmpHi $x, $y)>;
+def cmphi_zero : Rule<(CmpHi $x, 0), (CmpNe $x, 0)>;
+def cmphs_zero : Rule<(CmpHs 0, $x), (CmpEq $x, 0)>;
+defm greater_nots : Rules<(Greater (Not $x), (Not $y)), (Greater $y, $x)>;
+defm at_least_nots : Rules<(AtLeast (Not $x), (Not $y)), (AtLeast $y, $x)>;
+defm cmpeq_own_max : Rules<(CmpEq (Max $x, $y), $x), (AtLeast $x, $y)>;
+defm cmpeq_own_min : Rules<(CmpEq (Min $x, $y), $x), (AtLeast $y, $x)>;
+defm max_at_least_own : Rules<(AtLeast (Max $x, $y), $x), (just -1)>;
+defm own_at_least_min : Rules<(AtLeast $x, (Min $x, $y)), (just -1)>;
+defm own_above_max : Rules<(Greater $x, (Max $x, $y)), (just 0)>;
+defm min_above_own : Rules<(Greater (Min $x, $y), $x), (just 0)>;
+
+foreach pair = [[FCmpGt, FAcGt], [FCmpGe, FAcGe]] in {
+  defvar cmp = pair[0];
+  defvar absolute = pair[1];
+  def Lower<cmp>.Name # "_fabses" : Rule<(cmp (FAbs $x), (FAbs $y)), (absolute $x, $y)>;
+  def Lower<cmp>.Name # "_fabs_left" : Rule<(cmp (FAbs $x), $y), (absolute $x, $y), (oge $y, 0)>;
+  def Lower<cmp>.Name # "_fabs_right" : Rule<(cmp $x, (FAbs $y)), (absolute $x, $y), (oge $x, 0)>;
+  def Lower<cmp>.Name # "_const_fneg" : Rule<(cmp imm:$c, (FNeg $x)), (cmp $x, (fsub 0, $c))>;
+  foreach sign = [FAbs, FNeg] in {
+    defvar name = Lower<absolute>.Name # "_" # Lower<sign>.Name;
+    def name # "_left" : Rule<(absolute (sign $x), $y), (absolute $x, $y)>;
+    def name # "_right" : Rule<(absolute $x, (sign $y)), (absolute $x, $y)>;
+  }
+}
+foreach cmp = [FCmpEq, FCmpNe, FCmpGt, FCmpGe] in {
+  def Lower<cmp>.Name # "_fnegs" : Rule<(cmp (FNeg $x), (FNeg $y)), (cmp $y, $x)>;
+  def Lower<cmp>.Name # "_fneg_const" : Rule<(cmp (FNeg $x), imm:$c), (cmp (fsub 0, $c), $x)>;
+}
+def fcmpeq_fabs_zero : Rule<(FCmpEq (FAbs $x), 0), (FCmpEq $x, 0)>;
+def fcmpne_fabs_zero : Rule<(FCmpNe (FAbs $x), 0), (FCmpNe $x, 0)>;

@@ -1,0 +1,86 @@
+// Division by any constant, as a multiply-high. The magic numbers need wider
+// arithmetic than the table's language has.
+
+#include "combine/Folds.h"
+#include "combine/Site.h"
+#include "intrinsics/Evaluate.h"
+#include "intrinsics/Facts.h"
+#include "llvm/Support/DivisionByConstantInfo.h"
+
+using namespace llvm;
+
+namespace svefold {
+
+namespace {
+/// Builds lane-wise operations under the division's predicate.
+struct Sequence {
+  Site &At;
+
+  Value *apply(RowId Id, Value *A, Value *B) const {
+    return At.build(Id, At.Op->Ty, {A, B}, At.Op->Predicate);
+  }
+  Value *apply(RowId Id, Value *A, const APInt &B) const {
+    return apply(Id, A, ConstantInt::get(At.Op->Ty, B));
+  }
+  Value *shift(RowId Id, Value *A, unsigned Amount) const {
+    return Amount ? apply(Id, A, constantOf(At.Op->Ty, Amount)) : A;
+  }
+};
+} // namespace
+
+/// The divisor, unless other rules have something better for it.
+static std::optional<APInt> divisorOf(Site &At, RowId Division) {
+  Lane Bits = At.is(Division) ? splatBits(At.Op->Operands[1]) : Lane();
+  if (!Bits)
+    return std::nullopt;
+  APInt Divisor(At.Op->Ty->getScalarSizeInBits(), *Bits);
+  APInt Magnitude = Division == RowId::SDiv ? Divisor.abs() : Divisor;
+  return Magnitude.popcount() > 1 ? std::optional(Divisor) : std::nullopt;
+}
+
+static Value *unsignedByMultiply(Site &At) {
+  std::optional<APInt> Divisor = divisorOf(At, RowId::UDiv);
+  if (!Divisor)
+    return nullptr;
+  Value *X = At.Op->Operands[0];
+  unsigned Zeros = factsOf(X, At.Op->Predicate).Bits.countMinLeadingZeros();
+  auto Magic = UnsignedDivisionByConstantInfo::get(
+      *Divisor, std::min(Zeros, Divisor->countl_zero()));
+  Sequence Do{At};
+  Value *Q = Do.apply(RowId::UMulH, Do.shift(RowId::Lsr, X, Magic.PreShift),
+                      Magic.Magic);
+  if (Magic.IsAdd)
+    Q = At.Machine.HasSVE2
+            ? Do.apply(RowId::UHAdd, Q, X)
+            : Do.apply(RowId::Add,
+                       Do.shift(RowId::Lsr, Do.apply(RowId::Sub, X, Q), 1), Q);
+  return At.merged(Do.shift(RowId::Lsr, Q, Magic.PostShift));
+}
+
+static Value *signedByMultiply(Site &At) {
+  std::optional<APInt> Divisor = divisorOf(At, RowId::SDiv);
+  if (!Divisor)
+    return nullptr;
+  Value *X = At.Op->Operands[0];
+  auto Magic = SignedDivisionByConstantInfo::get(*Divisor);
+  Sequence Do{At};
+  Value *Q = Do.apply(RowId::SMulH, X, Magic.Magic);
+  if (Divisor->isNegative() != Magic.Magic.isNegative())
+    Q = Do.apply(Divisor->isNegative() ? RowId::Sub : RowId::Add, Q, X);
+  Q = Do.shift(RowId::Asr, Q, Magic.ShiftAmount);
+  // Negative quotients were rounded down, not towards zero.
+  return At.merged(Do.apply(
+      RowId::Add, Q, Do.shift(RowId::Lsr, Q, Divisor->getBitWidth() - 1)));
+}
+
+ArrayRef<Fold> divideFolds() {
+  static const Fold Folds[] = {
+      {{"udiv_by_multiply", "strength", "udiv(x, c) -> umulh and shifts", true},
+       unsignedByMultiply},
+      {{"sdiv_by_multiply", "strength", "sdiv(x, c) -> smulh and shifts", true},
+       signedByMultiply},
+  };
+  return Folds;
+}
+
+} // namespace svefold

@@ -1,0 +1,20 @@
+// Values that depend on nothing but the vector length: splats, index series,
+// quadword constants, predicate patterns, and what is computed from them.
+
+#ifndef SVEFOLD_COMBINE_KNOWN_H
+#define SVEFOLD_COMBINE_KNOWN_H
+
+#include "intrinsics/Evaluate.h"
+
+namespace svefold {
+
+/// A quick test of whether knownLanes can succeed.
+bool isKnown(llvm::Value *V);
+
+/// The lanes of \p V at \p VScale times 128 bits. Undefined lanes read as 0.
+/// It looks at 24 instructions at most.
+std::optional<Lanes> knownLanes(llvm::Value *V, unsigned VScale);
+
+} // namespace svefold
+
+#endif
