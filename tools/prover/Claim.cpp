@@ -43,6 +43,11 @@ static unsigned compare(Program &P, Prim Op, unsigned A, unsigned B) {
   return P.apply(Op, shapeType('P', P.type(A)), {A, B});
 }
 
+static unsigned condition(Program &P, const Term &T,
+                          ArrayRef<unsigned> Variables) {
+  return P.term(T, Type::getInt1Ty(P.type(0)->getContext()), Variables);
+}
+
 static unsigned literal(Program &P, Type *Ty, const APFloat &Value) {
   return P.literal(Ty, Value.bitcastToAPInt().getZExtValue());
 }
@@ -203,6 +208,10 @@ unsigned RuleClaimBuilder::use(const Term &T, Type *Ty,
                                ArrayRef<unsigned> Operands, bool InPattern) {
   const Row &Kind = row(T.rowId());
   unsigned Result = C.P.term(*Kind.Meaning, Ty, Operands);
+  // An immediate out of range would crash the back end.
+  if (Kind.Requires)
+    (InPattern ? C.Assumptions : C.Goals)
+        .push_back(condition(C.P, *Kind.Requires, Operands));
   C.Uses.push_back(
       {&Kind, Result, SmallVector<unsigned, 4>(Operands), InPattern});
   return Built[{&T, Ty}] = Result;
@@ -258,8 +267,7 @@ std::optional<Claim> RuleClaimBuilder::run() {
   if (!Target)
     return std::nullopt;
   if (R.Condition)
-    C.Assumptions.push_back(
-        C.P.term(*R.Condition, Type::getInt1Ty(C.At->getContext()), Variables));
+    C.Assumptions.push_back(condition(C.P, *R.Condition, Variables));
   requireEqual(C, Source, *Target, R.FastMath & FastMathFlags::NoSignedZeros);
   if (!C.OverReals)
     addFlagPromises(C, R.FastMath);
@@ -280,8 +288,15 @@ Subject subjectOf(const Rule &R, LLVMContext &Context) {
   return Made;
 }
 
+static bool touchesMemory(const Term &T) {
+  return T.is(Prim::P_load) || T.is(Prim::P_store) ||
+         any_of(seq<unsigned>(T.NumArgs),
+                [&](unsigned I) { return touchesMemory(T.arg(I)); });
+}
+
 std::vector<Subject> subjectsOf(const Row &R, LLVMContext &Context) {
-  if (!R.Meaning)
+  // An access is only as defined as its address.
+  if (!R.Meaning || touchesMemory(*R.Meaning))
     return {};
   Subject Total{R.Name.str() + ".total", "rows", {}},
       Generic{R.Name.str() + ".generic", "rows", {}},
@@ -293,13 +308,13 @@ std::vector<Subject> subjectsOf(const Row &R, LLVMContext &Context) {
     for (Type *Ty : S.Operands) {
       Base.Names.push_back({'$', char('a' + Operands.size())});
       Base.IsConstant.push_back(false);
-      Operands.push_back(Base.P.input(Ty));
+      Operands.push_back(
+          Base.P.input(Ty->isPointerTy() ? Type::getInt64Ty(Context) : Ty));
     }
     unsigned Meaning = Base.Target =
         Base.P.term(*R.Meaning, S.Result, Operands);
-    // An access is only as defined as its address.
-    if (Base.P.uses(Prim::P_load) || Base.P.uses(Prim::P_store))
-      return {};
+    if (R.Requires)
+      Base.Assumptions.push_back(condition(Base.P, *R.Requires, Operands));
     Total.Claims.push_back(Base);
 
     if (R.Generic) {
@@ -310,7 +325,7 @@ std::vector<Subject> subjectsOf(const Row &R, LLVMContext &Context) {
       requireEqual(Lowering, Meaning, Lowered);
       if (R.LowerIf)
         Lowering.Assumptions.push_back(
-            Lowering.P.term(*R.LowerIf, Type::getInt1Ty(Context), Operands));
+            condition(Lowering.P, *R.LowerIf, Operands));
       Generic.Claims.insert(Generic.Claims.end(), {Matched, Lowering});
     }
     if (R.Commutes) {

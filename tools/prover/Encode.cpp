@@ -126,6 +126,21 @@ static SymbolicLane lookUp(ArrayRef<SymbolicLane> Table, const expr &Index) {
   return Result;
 }
 
+/// The active lane that has \p Index active lanes below it, or zero.
+static SymbolicLane packed(ArrayRef<SymbolicLane> From,
+                           ArrayRef<SymbolicLane> Mask, size_t Index) {
+  z3::context &Z = Mask[0].Bits.ctx();
+  SymbolicLane Result{Z.num_val(0, From[0].Bits.get_sort()), Z.bool_val(false)};
+  expr Below = Z.bv_val(0, 9);
+  for (auto [Next, Active] : zip(From, Mask)) {
+    expr Here = isSet(Active.Bits) && Below == like(Below, Index);
+    Result = {ite(Here, Next.Bits, Result.Bits),
+              Active.Poison || ite(Here, Next.Poison, Result.Poison)};
+    Below = Below + zext(Active.Bits, 8);
+  }
+  return Result;
+}
+
 SymbolicLane Encoder::acrossLanes(const Step &S, size_t I, expr &Traps) {
   unsigned Bits = S.Ty->getScalarSizeInBits();
   if (S.Op == Prim::P_vscale || S.Op == Prim::P_iota)
@@ -156,6 +171,16 @@ SymbolicLane Encoder::acrossLanes(const Step &S, size_t I, expr &Traps) {
     expr &Bad = S.Op == Prim::P_extract ? Result.Poison : Traps;
     Bad = Bad || Index.Poison || uge(Wide, like(Wide, A.size()));
     return Result;
+  }
+  case Prim::P_compress:
+    return packed(A, B, I);
+  case Prim::P_reduce_fadd: {
+    Step Add = S;
+    Add.Op = Prim::P_fadd;
+    SymbolicLane Total = A.front();
+    for (const SymbolicLane &Next : B)
+      Total = laneWise(Add, {Total, Next}, Traps);
+    return Total;
   }
   default:
     break;
