@@ -30,6 +30,7 @@ target_sources(SVEFold PRIVATE
   Evaluate.cpp
   Expand.cpp
   Facts.cpp
+  LookUp.cpp
   Operation.cpp
   Predicates.cpp
   Program.cpp

@@ -232,7 +232,12 @@ Value *expandCall(CallBase &Call) {
   if (!F || !matchOperation(&Call))
     return nullptr;
   Program P = Program::forCall(*F, Call.getFunctionType());
-  if (P.uses(Prim::P_permute) && Target(*Call.getFunction()).MayStream)
+  // A vector of addresses makes a gather or a scatter.
+  bool Gathers = any_of(P.Steps, [](const Step &S) {
+    return S.Ty && S.Ty->isVectorTy() && S.Ty->isPtrOrPtrVectorTy();
+  });
+  if ((Gathers || P.uses(Prim::P_permute)) &&
+      Target(*Call.getFunction()).MayStream)
     return nullptr;
 
   IRBuilder<> B(&Call);

@@ -4,13 +4,13 @@
 #define SVEFOLD_INTRINSICS_TABLE_H
 
 #include "intrinsics/Term.h"
+#include "svefold/Intrinsics.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/CodeGenTypes/MachineValueType.h"
 #include "llvm/IR/DerivedTypes.h"
 
 namespace svefold {
 
-enum class InactiveLanes : uint8_t { None, Unknown, Zero, Kept };
 enum class Extension : uint8_t {
   SVE,
   SVE2,

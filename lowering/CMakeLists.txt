@@ -2,6 +2,7 @@ target_sources(SVEFold PRIVATE
   LengthChanges.cpp
   Lower.cpp
   Multiversion.cpp
+  Sanitize.cpp
   Scramble.cpp
   Shield.cpp
   UnspecifiedReads.cpp

@@ -5,6 +5,7 @@
 #include "loops/Loops.h"
 #include "lowering/Lower.h"
 #include "lowering/Multiversion.h"
+#include "lowering/Sanitize.h"
 #include "lowering/Shield.h"
 #include "lowering/UnspecifiedLanes.h"
 #include "llvm/ADT/StringExtras.h"
@@ -117,6 +118,8 @@ void addClosingPasses(ModulePassManager &MPM, const Options &Opts) {
   OnSVEFunctions Stage;
   Stage.Closing = true;
   Stage.Passes.addPass(closingFolds(Opts));
+  if (Opts.Lower != Lowering::None)
+    Stage.Passes.addPass(ExposeAccessesPass());
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Stage)));
   MPM.addPass(UnshieldPass());
   MPM.addPass(DispatchVersionsPass());

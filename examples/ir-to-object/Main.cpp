@@ -45,6 +45,9 @@ int main(int Count, char **Arguments) {
   M->setTargetTriple(TM->getTargetTriple());
   M->setDataLayout(TM->createDataLayout());
 
+  for (const Function &F : *M)
+    if (auto Info = svefold::lookUpIntrinsic(F.getIntrinsicID()))
+      outs() << F.getName() << " is a form of " << Info->Row << '\n';
   Check(svefold::optimise(*M, *TM));
 
   std::error_code Failure;

@@ -3,6 +3,7 @@
 #ifndef SVEFOLD_SVEFOLD_H
 #define SVEFOLD_SVEFOLD_H
 
+#include "svefold/Intrinsics.h"
 #include "svefold/Options.h"
 #include "llvm/Support/Error.h"
 

@@ -1,0 +1,19 @@
+// AddressSanitizer checks generic masked accesses, but no SVE intrinsic.
+
+#ifndef SVEFOLD_LOWERING_SANITIZE_H
+#define SVEFOLD_LOWERING_SANITIZE_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace svefold {
+
+/// Lowers every memory intrinsic of a sanitized function, whatever that costs.
+/// It runs after selection, which would undo it.
+struct ExposeAccessesPass : llvm::PassInfoMixin<ExposeAccessesPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &);
+};
+
+} // namespace svefold
+
+#endif
