@@ -12,7 +12,6 @@ import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -113,8 +112,6 @@ class Campaign:
             )
         if args.without:
             programs = [p for p in programs if not re.search(args.without, runnable_source([p]))]
-        if args.cost:
-            setup = replace(setup, flags=tuple(f for f in setup.flags if "strict-alias" not in f))
         return setup, len(programs), self.check(programs, setup, args.max_failures)
 
     def report(self, failure, setup):
@@ -128,7 +125,7 @@ class Campaign:
         notes = [f"{failure.kind} {program.name}: {shlex.join(setup.language + setup.flags)}"]
         notes += failure.detail.splitlines()
         if self.args.plugin and not self.args.cost:
-            stock = replace(setup, flags=tuple(f for f in setup.flags if "strict-alias" in f))
+            stock = setup.for_stock()
             notes.append("stock fails too" if self.check([program], stock, 1) else "stock is right")
         comment = "".join(f"// {note}\n" for note in notes)
         source = (costed_source if self.args.cost else runnable_source)([program])

@@ -4,7 +4,7 @@ import os
 import subprocess
 import tempfile
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import weights
@@ -29,6 +29,9 @@ class Setup:
     flags: tuple
     lengths: tuple
     input_seed: int
+
+    def for_stock(self):
+        return replace(self, flags=tuple(f for f in self.flags if f == "-fno-strict-aliasing"))
 
 
 @dataclass(frozen=True)
@@ -121,7 +124,7 @@ class Judge:
         listings = []
         with tempfile.TemporaryDirectory(dir=self.work) as folder:
             obj = Path(folder) / "costed.o"
-            for flags in (setup.flags, ()):
+            for flags in (setup.flags, setup.for_stock().flags):
                 flags = ("-ffunction-sections", "-fverify-intermediate-code", *flags)
                 if problem := self.compile(source, len(programs), setup.language, flags, obj):
                     return self.isolate(
@@ -137,4 +140,9 @@ class Judge:
                     for side, code in (("stock", stock), ("plugin", got))
                 )
                 found.append(Failure(program, "worse", detail))
-        return found
+        if not found:
+            return found
+        # Stock's cheaper code counts only where it is right.
+        suspects = [failure.program for failure in found]
+        wrong = self.wrong(suspects, setup.for_stock(), len(suspects))
+        return [f for f in found if all(f.program is not w.program for w in wrong)]
