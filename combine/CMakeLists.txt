@@ -3,10 +3,13 @@ set(rules
   rules/Compare.td
   rules/Float.td
   rules/Fusion.td
+  rules/Indexed.td
+  rules/Predicate.td
   rules/Range.td
   rules/Rule.td
   rules/Select.td
   rules/Strength.td
+  rules/Widening.td
 )
 svefold_tablegen(rules/Rules.td gen-rules Rules.inc ${rules} ${SVEFOLD_TABLE})
 
@@ -20,5 +23,7 @@ target_sources(SVEFold PRIVATE
   Known.cpp
   LaneFolds.cpp
   PredicateFolds.cpp
+  PredicateCone.cpp
+  ReuseFolds.cpp
   Rules.cpp
 )

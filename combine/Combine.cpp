@@ -175,10 +175,10 @@ bool Combiner::visit(Instruction &I) {
     if (Next.When == When &&
         attempt(Next.Info, I, [&] { return Next.Apply(At); }))
       return true;
-  if (At.Op)
-    for (const Rule *Next : rulesFor(At.Op->Kind->Id))
+  for (const Operation &Root : viewsOf(At))
+    for (const Rule *Next : rulesFor(Root.Kind->Id))
       if (Next->When == When &&
-          attempt(Next->Info, I, [&] { return applyRule(*Next, At); }))
+          attempt(Next->Info, I, [&] { return applyRule(*Next, Root, At); }))
         return true;
   return false;
 }

@@ -15,9 +15,18 @@ namespace {
 /// Builds lane-wise operations under the division's predicate.
 struct Sequence {
   Site &At;
+  /// Whether each step overwrites the dividend, and so can keep its lanes.
+  bool Merges;
 
   Value *apply(RowId Id, Value *A, Value *B) const {
-    return At.build(Id, At.Op->Ty, {A, B}, At.Op->Predicate);
+    Operation Step{&row(Id),
+                   At.Op->Ty,
+                   {A, B},
+                   At.Op->Predicate,
+                   Merges ? At.Op->Inactive : nullptr};
+    if (!hasDirectForm(Step))
+      Step.Inactive = nullptr;
+    return buildOperation(At.B, Step);
   }
   Value *apply(RowId Id, Value *A, const APInt &B) const {
     return apply(Id, A, ConstantInt::get(At.Op->Ty, B));
@@ -46,7 +55,7 @@ static Value *unsignedByMultiply(Site &At) {
   unsigned Zeros = factsOf(X, At.Op->Predicate).Bits.countMinLeadingZeros();
   auto Magic = UnsignedDivisionByConstantInfo::get(
       *Divisor, std::min(Zeros, Divisor->countl_zero()));
-  Sequence Do{At};
+  Sequence Do{At, !Magic.IsAdd};
   Value *Q = Do.apply(RowId::UMulH, Do.shift(RowId::Lsr, X, Magic.PreShift),
                       Magic.Magic);
   if (Magic.IsAdd)
@@ -63,14 +72,15 @@ static Value *signedByMultiply(Site &At) {
     return nullptr;
   Value *X = At.Op->Operands[0];
   auto Magic = SignedDivisionByConstantInfo::get(*Divisor);
-  Sequence Do{At};
+  bool AddsDividend = Divisor->isNegative() != Magic.Magic.isNegative();
+  Sequence Do{At, !AddsDividend}, Aside{At, false};
   Value *Q = Do.apply(RowId::SMulH, X, Magic.Magic);
-  if (Divisor->isNegative() != Magic.Magic.isNegative())
+  if (AddsDividend)
     Q = Do.apply(Divisor->isNegative() ? RowId::Sub : RowId::Add, Q, X);
   Q = Do.shift(RowId::Asr, Q, Magic.ShiftAmount);
   // Negative quotients were rounded down, not towards zero.
   return At.merged(Do.apply(
-      RowId::Add, Q, Do.shift(RowId::Lsr, Q, Divisor->getBitWidth() - 1)));
+      RowId::Add, Q, Aside.shift(RowId::Lsr, Q, Divisor->getBitWidth() - 1)));
 }
 
 ArrayRef<Fold> divideFolds() {

@@ -43,8 +43,8 @@ static bool hasFlags(FastMathFlags Have, unsigned Need) {
 namespace {
 class Application {
 public:
-  Application(const Rule &R, Site &At, Value *Lanes)
-      : R(R), At(At), Lanes(Lanes), Variables(R.NumVariables) {
+  Application(const Rule &R, const Operation &Root, Site &At, Value *Lanes)
+      : R(R), Root(Root), At(At), Lanes(Lanes), Variables(R.NumVariables) {
     auto Crosses = [](const Row &Used) { return !Used.LaneWise; };
     LaneWise = !anyRow(*R.Pattern, Crosses) && !anyRow(*R.Result, Crosses);
   }
@@ -72,6 +72,7 @@ private:
   };
 
   const Rule &R;
+  const Operation &Root;
   Site &At;
   /// The lanes in which the rule must hold; null for all.
   Value *Lanes;
@@ -93,7 +94,7 @@ bool Application::match(const Term &T, Value *V, Value *Active, Rest Then) {
     Value *&Bound = Variables[T.Value];
     if (Bound)
       return Bound == V && Then();
-    if (T.Kind == Term::Constant && !splatBits(V))
+    if (V == &At.Inst || (T.Kind == Term::Constant && !splatBits(V)))
       return false;
     Bound = V;
     if (Then())
@@ -115,7 +116,10 @@ bool Application::matchOperands(const Term &T, ArrayRef<Value *> Operands,
                                 unsigned From, Value *Active, Rest Then) {
   if (From == Operands.size())
     return Then();
-  return match(T.arg(From), Operands[From], Active, [&] {
+  // A select reads its first value only where it chooses it.
+  bool Chosen =
+      T.rowId() == RowId::Sel && From == 1 && isSubset(Operands[0], Active);
+  return match(T.arg(From), Operands[From], Chosen ? Operands[0] : Active, [&] {
     return matchOperands(T, Operands, From + 1, Active, Then);
   });
 }
@@ -168,7 +172,7 @@ bool Application::accept() {
 /// lanes of \p Active.
 Value *Application::matched(const Term &T, Value *Active) const {
   for (const Subtree &S : drop_begin(Subtrees))
-    if (S.Pattern == &T && isSubset(Active, S.Active))
+    if (S.Pattern == &T && S.Is != &At.Inst && isSubset(Active, S.Active))
       return S.Is;
   return nullptr;
 }
@@ -243,7 +247,6 @@ Value *Application::build(const Term &T, Type *Ty, Value *Active,
 }
 
 Value *Application::run() {
-  const Operation &Root = *At.Op;
   if (!matchRow(*R.Pattern, Root, Lanes, [&] { return accept(); }))
     return nullptr;
   return build(*R.Result, Root.Ty, Lanes, Root.Inactive);
@@ -256,8 +259,36 @@ static bool mayMatch(const Term &T, Value *V) {
          (T.Kind == Term::Row ? isa<Instruction>(V) : isa<Constant>(V));
 }
 
-Value *applyRule(const Rule &R, Site &At) {
-  const Operation &Root = *At.Op;
+SmallVector<Operation, 2> viewsOf(const Site &At) {
+  if (!At.Op)
+    return {};
+  SmallVector<Operation, 2> Views = {*At.Op};
+  Operation Select = *At.Op;
+  if (Select.Inactive && Select.Kind->LaneWise &&
+      !Select.Ty->isIntOrIntVectorTy(1) && matchComparison(Select.Predicate)) {
+    Value *Outside = outsideOf(Select.Inactive, Select.Predicate);
+    Select = {&row(RowId::Sel),
+              Select.Ty,
+              {Select.Predicate, &At.Inst, Outside ? Outside : Select.Inactive},
+              nullptr,
+              nullptr,
+              &At.Inst,
+              true};
+    Views.push_back(Select);
+  }
+  // Where its compare is inactive, a select gives its second value.
+  std::optional<Comparison> Choice = Select.is(RowId::Sel)
+                                         ? matchComparison(Select.Operands[0])
+                                         : std::nullopt;
+  if (Choice && Choice->Predicate) {
+    Select.Predicate = Choice->Predicate;
+    Select.Inactive = Select.Operands[2];
+    Views.push_back(Select);
+  }
+  return Views;
+}
+
+Value *applyRule(const Rule &R, const Operation &Root, Site &At) {
   for (unsigned I = 0; I < R.Pattern->NumArgs; ++I)
     if (none_of(Root.Operands,
                 [&](Value *V) { return mayMatch(R.Pattern->arg(I), V); }))
@@ -269,7 +300,7 @@ Value *applyRule(const Rule &R, Site &At) {
     if (Seen && At.Dominators.dominates(Seen, &At.Inst))
       Lanes = Seen;
   }
-  return Application(R, At, Lanes).run();
+  return Application(R, Root, At, Lanes).run();
 }
 
 } // namespace svefold

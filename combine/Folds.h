@@ -12,6 +12,7 @@ llvm::ArrayRef<Fold> divideFolds();
 llvm::ArrayRef<Fold> identityFolds();
 llvm::ArrayRef<Fold> laneFolds();
 llvm::ArrayRef<Fold> predicateFolds();
+llvm::ArrayRef<Fold> reuseFolds();
 
 } // namespace svefold
 

@@ -3,11 +3,13 @@
 // more than one operation is left.
 
 #include "combine/Folds.h"
+#include "combine/Known.h"
 #include "combine/Site.h"
 #include "intrinsics/Evaluate.h"
 #include "intrinsics/Expand.h"
 #include "intrinsics/Predicates.h"
 #include "llvm/Analysis/InstSimplifyFolder.h"
+#include "llvm/Analysis/VectorUtils.h"
 
 using namespace llvm;
 
@@ -41,6 +43,7 @@ static bool isPromising(ArrayRef<Value *> Operands) {
 static void flatten(Program &P, SmallVectorImpl<Value *> &Inputs,
                     function_ref<Value *(Type *)> MakeOpaque) {
   Lanes Uniform;
+  SmallDenseMap<std::pair<unsigned, Value *>, Value *> Moves;
   for (Step &S : P.Steps) {
     Lanes Args;
     for (unsigned Arg : S.Args)
@@ -66,8 +69,19 @@ static void flatten(Program &P, SmallVectorImpl<Value *> &Inputs,
     if (Bits) {
       S = {Step::Literal, {}, S.Ty, {}, *Bits};
     } else if (!primitive(S.Op).LaneWise && Kind != Typing::Reinterpret) {
-      S = {Step::Input, {}, S.Ty, {}, Inputs.size()};
-      Inputs.push_back(MakeOpaque(S.Ty));
+      // Equal moves of equal operands are one value.
+      SmallVector<Value *, 2> Sources;
+      for (unsigned Arg : S.Args)
+        Sources.push_back(P.Steps[Arg].Kind == Step::Input
+                              ? Inputs[P.Steps[Arg].Value]
+                              : nullptr);
+      bool IsSimple = Sources.size() == 1 && Sources[0] && Kind == Typing::Half;
+      Value *Opaque =
+          IsSimple ? Moves.lookup({unsigned(S.Op), Sources[0]}) : nullptr;
+      Inputs.push_back(Opaque ? Opaque : MakeOpaque(S.Ty));
+      if (IsSimple)
+        Moves[{unsigned(S.Op), Sources[0]}] = Inputs.back();
+      S = {Step::Input, {}, S.Ty, {}, Inputs.size() - 1};
     }
   }
 }
@@ -118,12 +132,65 @@ static Value *derivedIdentity(Site &At) {
                   Op.Inactive);
 }
 
+/// The one lane of each quadword that an indexed operation reads may be a
+/// constant.
+static Value *indexedLaneKnown(Site &At) {
+  if (!At.Op ||
+      !is_contained({RowId::MulLane, RowId::MlaLane, RowId::MlsLane,
+                     RowId::FMulLane, RowId::FMlaLane, RowId::FMlsLane,
+                     RowId::QDMulHLane, RowId::QRDMulHLane},
+                    At.Op->Kind->Id))
+    return nullptr;
+  Operation Op = *At.Op;
+  Value *&Table = Op.Operands.end()[-2];
+  Lanes Read;
+  for (unsigned VScale : At.Machine.VScales) {
+    std::optional<Lanes> Known =
+        splatBits(Table) ? std::nullopt : knownLanes(Table, VScale);
+    if (!Known)
+      return nullptr;
+    for (size_t Quadword = 0; Quadword < VScale; ++Quadword)
+      Read.push_back(laneAt(*Known, Quadword * lanesPerGranule(Op.Ty) +
+                                        *splatBits(Op.Operands.back())));
+  }
+  if (!all_equal(Read))
+    return nullptr;
+  Table = constantOf(Op.Ty, *Read[0]);
+  return buildOperation(At.B, Op);
+}
+
+static Value *operationOnSplats(Site &At) {
+  if (!At.Op || !At.Op->IsCall || !At.Op->Kind->LaneWise ||
+      At.Op->Ty->getScalarSizeInBits() < 32 ||
+      (At.Op->isFloatArithmetic() && !At.Machine.DefaultFloat))
+    return nullptr;
+  SmallVector<Value *, 4> Scalars;
+  for (Value *Operand : At.Op->Operands)
+    if (!Operand->getType()->isVectorTy() ||
+        !Scalars.emplace_back(getSplatValue(Operand)))
+      return nullptr;
+  // Scalar code has no saturating or bit-counting instructions to match.
+  Program P = Program::forTerm(*At.Op->Kind->Meaning,
+                               At.Op->Ty->getScalarType(), typesOf(Scalars));
+  if (any_of(ArrayRef({Prim::P_saddsat, Prim::P_ssubsat, Prim::P_uaddsat,
+                       Prim::P_usubsat, Prim::P_ctpop, Prim::P_abs}),
+             [&](Prim Op) { return P.uses(Op); }))
+    return nullptr;
+  return At.merged(At.build(RowId::Dup, At.Op->Ty, expand(At.B, P, Scalars)));
+}
+
 ArrayRef<Fold> identityFolds() {
   static const Fold Folds[] = {
       {{"derived_identity", "identity",
         "op(x, special constant) or op(x, x) -> what the row's meaning "
         "simplifies to"},
        derivedIdentity},
+      {{"indexed_lane_known", "indexed",
+        "op_lane(x, quadword constant, i) -> op_lane(x, splat, i)"},
+       indexedLaneKnown},
+      {{"splats_to_scalar", "constant",
+        "op(splat s, splat t) -> splat(s op t)"},
+       operationOnSplats},
   };
   return Folds;
 }

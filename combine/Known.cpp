@@ -88,12 +88,19 @@ static std::optional<Lanes> genericLanes(Value *V, ArrayRef<Value *> Inputs,
     uint64_t From = *Known[0][0], To = *Known[1][0];
     return Each([&](uint64_t I) { return From < To && I < To - From; });
   }
-  if (match(V, m_Intrinsic<Intrinsic::vector_insert>(m_Value(), m_Value(),
-                                                     m_Zero())))
-    if (auto *Part = dyn_cast<FixedVectorType>(Inputs[1]->getType()))
-      return Each([&](uint64_t I) {
-        return laneAt(Known[I < Part->getNumElements()], I);
-      });
+  if (match(V, m_Intrinsic<Intrinsic::vector_insert>())) {
+    ElementCount Part =
+        cast<VectorType>(Inputs[1]->getType())->getElementCount();
+    uint64_t Scale = Part.isScalable() ? VScale : 1, At = *Known[2][0] * Scale;
+    return Each([&](uint64_t I) {
+      return I - At < Part.getKnownMinValue() * Scale ? laneAt(Known[1], I - At)
+                                                      : laneAt(Known[0], I);
+    });
+  }
+  if (match(V, m_Intrinsic<Intrinsic::vector_extract>()))
+    return Each([&](uint64_t I) {
+      return laneAt(Known[0], *Known[1][0] * VScale + I);
+    });
 
   std::optional<Prim> Op = unaryPrimitive(V);
   if (!Op || !lanesPerGranule(Inputs[0]->getType()))

@@ -94,6 +94,20 @@ static Value *selectAsMerge(Site &At) {
   return buildOperation(At.B, *Op);
 }
 
+static Value *extensionTruncated(Site &At) {
+  std::optional<Operation> Op = isa<TruncInst>(At.Inst)
+                                    ? matchOperation(At.Inst.getOperand(0))
+                                    : std::nullopt;
+  unsigned Kept = !Op                   ? 0
+                  : Op->is(RowId::SxtB) ? 8
+                  : Op->is(RowId::SxtH) ? 16
+                  : Op->is(RowId::SxtW) ? 32
+                                        : 0;
+  if (Kept < At.Inst.getType()->getScalarSizeInBits() || !Op || Op->Inactive)
+    return nullptr;
+  return At.B.CreateTrunc(Op->Operands[0], At.Inst.getType());
+}
+
 ArrayRef<Fold> laneFolds() {
   static const Fold Folds[] = {
       {{"no_lane_active", "lanes", "op(none, ...) -> its inactive lanes"},
@@ -112,6 +126,8 @@ ArrayRef<Fold> laneFolds() {
        operandLanesUnread},
       {{"select_is_merge", "lanes", "sel(pg, op_x(x, y), x) -> op_m(pg, x, y)"},
        selectAsMerge},
+      {{"extension_truncated", "range", "trunc(sxt(x)) -> trunc(x)"},
+       extensionTruncated},
   };
   return Folds;
 }

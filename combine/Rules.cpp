@@ -29,6 +29,7 @@ ArrayRef<Fold> folds() {
              predicateFolds(),
              identityFolds(),
              divideFolds(),
+             reuseFolds(),
          })
       for (const Fold &F : Topic)
         Folds.push_back(F);

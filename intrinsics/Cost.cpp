@@ -131,7 +131,8 @@ static bool widensFreely(Value *P) {
 
 static unsigned genericWork(const Instruction &I) {
   if (isa<BitCastInst, TruncInst, InsertElementInst, FreezeInst, PHINode,
-          ExtractValueInst>(I))
+          ExtractValueInst>(I) ||
+      match(&I, m_VScale()))
     return 0;
   if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv)
     return 10;
@@ -139,7 +140,8 @@ static unsigned genericWork(const Instruction &I) {
     if (Call->getIntrinsicID() == Intrinsic::masked_gather ||
         Call->getIntrinsicID() == Intrinsic::masked_scatter)
       return 8;
-  return I.mayReadFromMemory() ? 2 : 1;
+  // Scalars compare and then select.
+  return I.mayReadFromMemory() || isa<MinMaxIntrinsic>(I) ? 2 : 1;
 }
 
 Cost costOf(ArrayRef<Instruction *> Code, const Target &T) {

@@ -196,6 +196,9 @@ static Facts stepFacts(const Program &P, const Step &S, ArrayRef<Facts> Known) {
   unsigned Width = S.Ty->getScalarSizeInBits();
   if (S.Ty->isFPOrFPVectorTy())
     Result.Classes = floatClasses(S, A.Classes, B.Classes);
+  else if (S.Op == Prim::P_bitcast && FromFloat && !(A.Classes & ~fcPositive))
+    return Facts(
+        ConstantRange(APInt::getZero(Width), APInt::getSignMask(Width)));
   else if (S.Op == Prim::P_scast)
     return both(A.Bits.sextOrTrunc(Width), A.Range.sextOrTrunc(Width));
   else if (S.Op == Prim::P_ucast)

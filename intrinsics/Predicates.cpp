@@ -1,6 +1,7 @@
 #include "intrinsics/Predicates.h"
 #include "intrinsics/Evaluate.h"
 #include "intrinsics/Operation.h"
+#include "llvm/Analysis/ConstantFolding.h"
 #include <array>
 
 using namespace llvm;
@@ -71,7 +72,7 @@ Table PredicateTables::tableOf(const Comparison &C) {
                return std::get<0>(U) == C.Right && std::get<1>(U) == C.Left;
              }) &&
       C.Left != C.Right)
-    return tableOf({CmpInst::getSwappedPredicate(C.Test), C.Right, C.Left});
+    return tableOf(C.swapped());
 
   if (CmpInst::isFPPredicate(C.Test)) {
     Table X = unknown(C.Left, C.Right, 0), Y = unknown(C.Left, C.Right, 1),
@@ -107,6 +108,26 @@ Table PredicateTables::derive(Value *P, Node &N, unsigned Depth) {
 
   if (std::optional<Comparison> C = matchComparison(P)) {
     Table Governing = Input(C->Predicate);
+    // A mask that travelled as a vector of two constants is still that mask.
+    for (Comparison Side : {*C, C->swapped()}) {
+      std::optional<Operation> Mask =
+          isa<Constant>(Side.Right) ? matchOperation(Side.Left, RowId::Sel)
+                                    : std::nullopt;
+      auto Outcome = [&](unsigned Arm) {
+        auto *Value = dyn_cast<Constant>(Mask->Operands[Arm]);
+        Constant *Folded =
+            Value ? ConstantFoldCompareInstOperands(
+                        Side.Test, Value, cast<Constant>(Side.Right),
+                        I->getDataLayout(), nullptr, I)
+                  : nullptr;
+        return Folded ? splatBits(Folded) : Lane();
+      };
+      if (Mask && Outcome(1) && Outcome(2)) {
+        Table Choice = Input(Mask->Operands[0]);
+        return Governing & ((*Outcome(1) ? Choice : Table()) |
+                            (*Outcome(2) ? ~Choice : Table()));
+      }
+    }
     return Governing & tableOf(*C);
   }
   if (I->isBitwiseLogicOp()) {

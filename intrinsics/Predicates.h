@@ -29,6 +29,10 @@ struct Comparison {
   llvm::Value *Left, *Right;
   /// The governing predicate; null for all lanes.
   llvm::Value *Predicate = nullptr;
+
+  Comparison swapped() const {
+    return {llvm::CmpInst::getSwappedPredicate(Test), Right, Left, Predicate};
+  }
 };
 std::optional<Comparison> matchComparison(llvm::Value *V);
 

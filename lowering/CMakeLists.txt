@@ -1,5 +1,6 @@
 target_sources(SVEFold PRIVATE
   LengthChanges.cpp
+  BackEndFaults.cpp
   Lower.cpp
   Multiversion.cpp
   Sanitize.cpp

@@ -1,6 +1,8 @@
 #include "lowering/Shield.h"
 #include "intrinsics/Evaluate.h"
 #include "intrinsics/StandIns.h"
+#include "intrinsics/Target.h"
+#include "lowering/BackEndFaults.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
@@ -58,6 +60,7 @@ static bool restore(CallBase &Call) {
 }
 
 void unshield(Function &F) {
+  avoidBackEndFaults(F);
   for (Instruction &I : instructions(F))
     if (auto *Call = dyn_cast<CallBase>(&I))
       restore(*Call);
@@ -67,8 +70,11 @@ PreservedAnalyses UnshieldPass::run(Module &M, ModuleAnalysisManager &) {
   if (!isShielded(M))
     return PreservedAnalyses::all();
   setShielded(M, false);
-  return redirectCalls(M, restore) ? PreservedAnalyses::none()
-                                   : PreservedAnalyses::all();
+  for (Function &F : M)
+    if (usesSVE(F))
+      avoidBackEndFaults(F);
+  redirectCalls(M, restore);
+  return PreservedAnalyses::none();
 }
 
 } // namespace svefold

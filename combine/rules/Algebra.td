@@ -25,6 +25,10 @@ def neg_sub : Rule<(Neg (Sub $x, $y)), (Sub $y, $x)>;
 def add_not_const : Rule<(Add (Not $x), imm:$c), (Sub (sub $c, 1), $x)>;
 def neg_not : Rule<(Neg (Not $x)), (Add $x, 1)>;
 def not_neg : Rule<(Not (Neg $x)), (Sub $x, 1)>;
+def neg_minus_one : Rule<(Sub (Neg $x), 1), (Not $x)>;
+def neg_plus_minus_one : Rule<(Add (Neg $x), -1), (Not $x)>;
+def sub_from_minus_one : Rule<(Sub -1, $x), (Not $x)>;
+def not_plus_minus_one : Rule<(Not (Add $x, -1)), (Neg $x)>;
 def not_add_const : Rule<(Not (Add $x, imm:$c)), (Sub (not $c), $x)>;
 def not_sub_const : Rule<(Not (Sub $x, imm:$c)), (Sub (sub $c, 1), $x)>;
 def add_sub_const : Rule<(Add (Sub $x, imm:$c), imm:$d), (Add $x, (sub $d, $c))>;
@@ -96,6 +100,10 @@ def de_morgan_orr : Rule<(Orr (Not $x), (Not $y)), (Not (And $x, $y))>;
 def not_orr_not : Rule<(Not (Orr (Not $x), $y)), (Bic $x, $y)>;
 def not_bic_not : Rule<(Not (Bic (Not $x), $y)), (Orr $x, $y)>;
 
+def bsl_same : Rule<(Bsl $x, $x, $m), (just $x)>;
+def nbsl_same : Rule<(NBsl $x, $x, $m), (Not $x)>;
+def bsl_not_mask : Rule<(Bsl $x, $y, (Not $m)), (Bsl $y, $x, $m)>;
+
 // Lattices: and with or, and min with max.
 foreach pair = [[And, Orr], [Orr, And], [SMin, SMax], [SMax, SMin], [UMin, UMax], [UMax, UMin]] in {
   defvar op = pair[0];
@@ -115,6 +123,12 @@ def umax_minus : Rule<(Sub (UMax $x, $y), $y), (UQSub $x, $y)>;
 def minus_umin : Rule<(Sub $x, (UMin $x, $y)), (UQSub $x, $y)>;
 def smax_own_neg : Rule<(SMax $x, (Neg $x)), (Abs $x)>;
 def sabd_zero : Rule<(SAbd $x, 0), (Abs $x)>;
+foreach join = [Orr, Eor, Add, UMax] in
+  def Lower<join>.Name # "_of_uqsubs" : Rule<(join (UQSub $x, $y), (UQSub $y, $x)), (UAbd $x, $y)>;
+def umin_not_is_uqadd : Rule<(Add (UMin $x, (Not $y)), $y), (UQAdd $x, $y)>;
+def qabs_qneg : Rule<(QAbs (QNeg $x)), (QAbs $x)>;
+def qabs_qabs : Rule<(QAbs (QAbs $x):$a), (just $a)>;
+def sqsub_from_zero : Rule<(SQSub 0, $x), (QNeg $x)>;
 def uqsub_own_sum : Rule<(UQSub $x, (UQAdd $x, $y)), (just 0)>;
 
 // Products.
@@ -146,4 +160,6 @@ def mul_series_splat : Rule<(Mul (Index $a, $s), (Dup $b)), (Index (mul $a, $b),
 def lsl_series_splat : Rule<(Lsl (Index $a, $s), (Dup imm:$n)),
                             (Index (shift_left $a, $n), (shift_left $s, $n))>;
 def neg_series : Rule<(Neg (Index $a, $s)), (Index (neg $a), (neg $s))>;
+def mla_of_splats : Rule<(Mla $a, (Dup $s), (Dup $t)), (Add $a, (Dup (mul $s, $t)))>;
+def mls_of_splats : Rule<(Mls $a, (Dup $s), (Dup $t)), (Sub $a, (Dup (mul $s, $t)))>;
 def series_without_step : Rule<(Index $a, 0), (Dup $a)>;

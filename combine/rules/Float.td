@@ -9,7 +9,8 @@ def fneg_fneg : Rule<(FNeg (FNeg $x)), (just $x)>;
 def fabs_fneg : Rule<(FAbs (FNeg $x)), (FAbs $x)>;
 def fabs_fabs : Rule<(FAbs (FAbs $x):$a), (just $a)>;
 def fabs_fabd : Rule<(FAbs (FAbd $x, $y):$a), (just $a)>;
-def fabs_square : Rule<(FAbs (FMul $x, $x):$a), (just $a)>;
+// The sign of a product's NaN is not known.
+let FastMath = ["NoNaNs"] in def fabs_square : Rule<(FAbs (FMul $x, $x):$a), (just $a)>;
 def fabs_fsub : Rule<(FAbs (FSub $x, $y)), (FAbd $x, $y)>;
 def fadd_fneg : Rule<(FAdd $x, (FNeg $y)), (FSub $x, $y)>;
 def fsub_fneg : Rule<(FSub $x, (FNeg $y)), (FAdd $x, $y)>;
@@ -52,7 +53,7 @@ def fnmla_minus_one : Rule<(FNMla $a, $x, -1), (FSub $x, $a)>;
 def fmla_onto_minus_zero : Rule<(FMla (fp "-0.0"), $x, $y), (FMul $x, $y)>;
 def fnmls_from_zero : Rule<(FNMls 0, $x, $y), (FMul $x, $y)>;
 def exact_product : Macro<(of $c, $d), (and (oeq (fma $c, $d, (fneg (fmul $c, $d))), 0),
-    (or (or (oeq $c, 0), (oeq $d, 0)), (oge (fabs (fmul $c, $d)), (fp "0.0078125"))))>;
+    (or (or (oeq $c, 0), (oeq $d, 0)), (oge (fabs (fmul $c, $d)), (fp "0.25"))))>;
 def fmla_const_product
     : Rule<(FMla $a, imm:$c, imm:$d), (FAdd $a, (fmul $c, $d)), (exact_product $c, $d)>;
 def fmls_const_product
@@ -118,3 +119,10 @@ let FastMath = ["AllowContract"] in {
   def fsub_fmul : Rule<(FSub $a, (FMul $x, $y)), (FMls $a, $x, $y)>;
   def fmul_fsub : Rule<(FSub (FMul $x, $y), $a), (FNMls $a, $x, $y)>;
 }
+
+// Converts.
+foreach round = Roundings in
+  foreach from = [SCvtF, UCvtF] in
+    def Lower<round>.Name # "_" # Lower<from>.Name : Rule<(round (from $x):$whole), (just $whole)>;
+def fcvtzs_frintz : Rule<(FCvtZS (FRintZ $x)), (FCvtZS $x)>;
+def fcvtzu_frintz : Rule<(FCvtZU (FRintZ $x)), (FCvtZU $x)>;

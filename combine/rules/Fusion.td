@@ -11,6 +11,10 @@ def amount : Macro<(of $n), (ucast $n, i32)>;
 defm fuse_hadd : Rules<(Add (And $x, $y), (Shr (Eor $x, $y), 1)), (HAdd $x, $y)>;
 defm fuse_rhadd : Rules<(Sub (Orr $x, $y), (Shr (Eor $x, $y), 1)), (RHAdd $x, $y)>;
 
+defm fuse_rsra : Rules<(Add $a, (RShr $x, imm:$n)), (RSra $a, $x, $n)>;
+defm aba_onto_zero : Rules<(Aba 0, $x, $y), (Abd $x, $y)>;
+def fuse_qabs : Rule<(SMax $x, (QNeg $x)), (QAbs $x)>;
+
 let Stage = "Select" in {
   def fuse_eor3 : Rule<(Eor (Eor $x, $y), $z), (Eor3 $x, $y, $z)>;
   def fuse_bcax : Rule<(Eor $x, (Bic $y, $z)), (Bcax $x, $y, $z)>;
@@ -36,6 +40,11 @@ foreach join = [Orr, Eor, Add] in {
   def "fuse_xar_" # name
       : Rule<(join (Lsr (Eor $x, $y), imm:$n), (Lsl (Eor $x, $y), imm:$m)),
              (Xar $x, $y, (amount $n)), (and (in_shift_range $n), (eq (add $n, $m), width))>;
+  foreach swap = [RevB, RevH, RevW] in {
+    defvar half = !cond(!eq(swap, RevB): 8, !eq(swap, RevH): 16, true: 32);
+    def "fuse_" # Lower<swap>.Name # "_" # name
+        : Rule<(join (Lsr $x, imm:$n), (Lsl $x, $n)), (swap $x), (and (eq $n, half), (eq (add $n, $n), width))>;
+  }
   let Stage = "Select" in {
     def "fuse_sli_" # name
         : Rule<(join $a, (Lsl $x, imm:$n)), (Sli $a, $x, (amount $n)),

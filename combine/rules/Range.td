@@ -34,9 +34,7 @@ foreach size = ["B", "H", "W"] in {
   def Lower<uxt>.Name # "_is_mask" : Rule<(uxt $x), (And $x, mask)>;
   def "mask_of_" # Lower<sxt>.Name : Rule<(And (sxt $x), imm:$c), (And $x, $c), (ule $c, mask)>;
   def "shifts_are_" # Lower<sxt>.Name
-      : Rule<(Asr (Lsl $x, imm:$n), $n), (sxt $x), (and (eq (sub width, $n), kept), (ne $n, 0))> {
-    let Stage = "Select";
-  }
+      : Rule<(Asr (Lsl $x, imm:$n), $n), (sxt $x), (and (eq (sub width, $n), kept), (ne $n, 0))>;
 }
 
 // Bits that the user drops need not be computed.
@@ -52,3 +50,12 @@ def lsl_drops_mask
     : Rule<(Lsl (And $x, imm:$c), imm:$n), (Lsl $x, $n), (eq (shift_left (not $c), $n), 0)>;
 def lsr_drops_mask
     : Rule<(Lsr (And $x, imm:$c), imm:$n), (Lsr $x, $n), (eq (shift_right (not $c), $n), 0)>;
+
+def fabs_positive : Rule<(FAbs $x), (just $x), (nonnegative (bitsin $x))>;
+def fmax_decided : Rule<(FMax $x, $y), (just $x), (ogt $x, $y)>;
+def fmin_decided : Rule<(FMin $x, $y), (just $x), (ogt $y, $x)>;
+def fmaxnm_decided : Rule<(FMaxNm $x, $y), (just $x), (ogt $x, $y)>;
+def fminnm_decided : Rule<(FMinNm $x, $y), (just $x), (ogt $y, $x)>;
+def fmaxnm_infinity : Rule<(FMaxNm $x, (fp "inf")), (fp "inf")>;
+def fminnm_infinity : Rule<(FMinNm $x, (fp "-inf")), (fp "-inf")>;
+def qabs_nonnegative : Rule<(QAbs $x), (just $x), (nonnegative $x)>;

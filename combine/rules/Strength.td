@@ -36,3 +36,20 @@ def udiv_udiv_const : Rule<(UDiv (UDiv $x, imm:$c), imm:$d), (UDiv $x, (mul $c, 
 def fdiv_exact_reciprocal : Rule<(FDiv $x, imm:$c), (FMul $x, (fdiv 1, $c)),
                                  (oeq (fma $c, (fdiv 1, $c), -1), 0)>;
 def fmul_minus_one : Rule<(FMul $x, -1), (FNeg $x)>;
+def qdmulh_pow2 : Rule<(QDMulH $x, imm:$c), (Asr $x, (ctlz $c)), (and (pow2 $c), (sgt $c, 0))>;
+def qrdmulh_pow2 : Rule<(QRDMulH $x, imm:$c), (SRShr $x, (ucast (ctlz $c), i32)),
+                        (and (pow2 $c), (sgt $c, 0))>;
+def fmulx_is_fmul : Rule<(FMulX $x, imm:$c), (FMul $x, $c), (oeq (fdiv $c, $c), 1)>;
+
+// Shifts whose constant amount decides their kind.
+foreach op = [Lsl, Lsr, Asr] in
+  def Lower<op>.Name # "_wide_const"
+      : Rule<(!cast<Row>(op # "Wide") $x, imm:$n), (op $x, (ucast (umin $n, 64), $x))>;
+def right_by : Macro<(of $n), (ult (not $n), width)>;
+defm rshl_left : Rules<(RShl $x, imm:$n), (Lsl $x, $n), (sge $n, 0)>;
+defm rshl_right : Rules<(RShl $x, imm:$n), (RShr $x, (ucast (neg $n), i32)), (right_by $n)>;
+defm qrshl_left : Rules<(QRShl $x, imm:$n), (QShl $x, $n), (sge $n, 0)>;
+defm qrshl_right : Rules<(QRShl $x, imm:$n), (RShr $x, (ucast (neg $n), i32)), (right_by $n)>;
+defm qshl_right : Rules<(QShl $x, imm:$n), (Shr $x, (neg $n)), (slt $n, 0)>;
+defm hadd_zero : Rules<(HAdd $x, 0), (Shr $x, 1)>;
+defm hsub_zero : Rules<(HSub $x, 0), (Shr $x, 1)>;

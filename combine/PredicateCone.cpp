@@ -1,0 +1,293 @@
+#include "combine/PredicateCone.h"
+#include "intrinsics/Evaluate.h"
+#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace svefold {
+
+using Table = PredicateTables::Table;
+
+static bool isCast(Value *P) {
+  std::optional<Operation> Op = matchOperation(P);
+  return Op && (Op->is(RowId::ToSvbool) || Op->is(RowId::FromSvbool));
+}
+
+static Value *withoutCasts(Value *P) {
+  while (isCast(P))
+    P = cast<CallBase>(P)->getArgOperand(0);
+  return P;
+}
+
+Value *Site::castPredicate(Value *P, Type *To) const {
+  if (P->getType() == To)
+    return P;
+  if (splatBits(P) == 1U && lanesPerGranule(To) < lanesPerGranule(P->getType()))
+    return Constant::getAllOnesValue(To);
+  Type *Svbool = shapeType('B', To);
+  if (P->getType() != Svbool)
+    P = build(RowId::ToSvbool, Svbool, P);
+  return To == Svbool ? P : build(RowId::FromSvbool, To, P);
+}
+
+bool Cone::analyse(ArrayRef<Value *> Conjuncts) {
+  Ty = Conjuncts.front()->getType();
+  if (!isa<ScalableVectorType>(Ty) || !Ty->isIntOrIntVectorTy(1))
+    return false;
+  Roots.assign(Conjuncts.begin(), Conjuncts.end());
+  Wanted = Care = PredicateTables::lanesOf(Ty);
+  for (Value *Root : Roots)
+    Wanted &= Tables.tableOf(Root);
+  if (!Tables.valid())
+    return false;
+  collectParts();
+  return true;
+}
+
+void Cone::collectParts() {
+  auto Add = [&](Value *V, const Table &Bits) {
+    auto *Same =
+        find_if(Parts, [&](const Part &P) { return P.Bits == (Bits & Care); });
+    if (Same == Parts.end())
+      Parts.push_back({V, Bits & Care});
+    else if (V->getType() == Ty && withoutCasts(V) == withoutCasts(Same->Is))
+      Same->Is = V;
+  };
+  for (unsigned Lanes = lanesPerGranule(Ty); Lanes >= 2; Lanes /= 2)
+    Add(Constant::getAllOnesValue(vectorOf(Ty->getScalarType(), Lanes)),
+        PredicateTables::lanesOf(Lanes));
+  for (const auto &[V, Node] : Tables.nodes())
+    if (V != &At.Inst)
+      Add(V, Node.Bits);
+}
+
+unsigned Cone::weight(ArrayRef<Value *> From) const {
+  SmallPtrSet<Value *, 16> Seen;
+  SmallVector<Value *, 16> Pending(From);
+  unsigned Total = 0;
+  while (!Pending.empty()) {
+    Value *V = Pending.pop_back_val();
+    if (!V || !Seen.insert(V).second)
+      continue;
+    Total += isa<Constant>(V)                ? 1
+             : isa<Argument>(V) || isCast(V) ? 0
+                                             : InstructionWeight;
+    if (const auto *It = Tables.nodes().find(V); It != Tables.nodes().end())
+      append_range(Pending, It->second.Inputs);
+  }
+  return Total;
+}
+
+Value *Cone::asPart() {
+  if (Wanted.none())
+    return Constant::getNullValue(Ty);
+  for (const Part &P : Parts)
+    if (P.Bits == Wanted &&
+        (P.Is->getType() == Ty || withoutCasts(P.Is) != withoutCasts(&At.Inst)))
+      return At.castPredicate(P.Is, Ty);
+  return nullptr;
+}
+
+Value *Cone::asComplement() {
+  for (const Part &P : Parts)
+    if (P.Bits == (~Wanted & Care) && weight(P.Is) < weight(Roots))
+      return At.castPredicate(P.Is, Ty);
+  return nullptr;
+}
+
+std::optional<std::pair<Value *, Value *>> Cone::asPair(unsigned Saving) {
+  unsigned Least = weight(Roots) + 1;
+  std::optional<std::pair<Value *, Value *>> Best;
+  for (const Part &A : Parts)
+    for (const Part &B : Parts)
+      if ((A.Bits & B.Bits) == Wanted &&
+          weight({A.Is, B.Is}) + Saving < Least) {
+        Least = weight({A.Is, B.Is}) + Saving;
+        Best = {A.Is, B.Is};
+      }
+  if (Best)
+    Best = {At.castPredicate(Best->first, Ty),
+            At.castPredicate(Best->second, Ty)};
+  return Best;
+}
+
+/// The values of one vector for which the expression equals \p Governing; for
+/// all others it must be false. \p Tests are its compares with constants.
+std::optional<ConstantRange> Cone::rangeUnder(const Table &Governing,
+                                              ArrayRef<Comparison> Tests) {
+  auto BoundOf = [](const Comparison &C) {
+    return cast<Constant>(C.Right)->getUniqueInteger();
+  };
+  unsigned Bits = BoundOf(Tests[0]).getBitWidth();
+  // Each compare has one outcome from one of these values up to the next.
+  SmallVector<APInt, 8> Starts = {APInt::getZero(Bits),
+                                  APInt::getSignMask(Bits)};
+  for (const Comparison &C : Tests)
+    Starts.append({BoundOf(C), BoundOf(C) + 1});
+  sort(Starts, [](const APInt &A, const APInt &B) { return A.ult(B); });
+  Starts.erase(unique(Starts), Starts.end());
+
+  SmallVector<bool, 8> Inside;
+  for (const APInt &X : Starts) {
+    Table Possible = Care;
+    for (const Comparison &C : Tests)
+      Possible &= ICmpInst::compare(X, BoundOf(C), C.Test) ? Tables.tableOf(C)
+                                                           : ~Tables.tableOf(C);
+    Inside.push_back((Wanted & Possible).any());
+    if (Inside.back() && (Wanted & Possible) != (Governing & Possible))
+      return std::nullopt;
+  }
+  SmallVector<APInt, 1> Begins, Ends;
+  for (size_t I = 0, Before = Starts.size() - 1; I < Starts.size();
+       Before = I++)
+    if (Inside[I] != Inside[Before])
+      (Inside[I] ? Begins : Ends).push_back(Starts[I]);
+  if (Begins.size() > 1)
+    return std::nullopt;
+  return Begins.empty() ? ConstantRange(Bits, Inside[0])
+                        : ConstantRange(Begins[0], Ends[0]);
+}
+
+Value *Cone::asRange() {
+  SmallVector<Comparison, 4> Tests;
+  const APInt *Bound;
+  for (const auto &[V, Node] : Tables.nodes())
+    if (std::optional<Comparison> C = matchComparison(V)) {
+      Comparison Bounded = splatBits(C->Left) ? C->swapped() : *C;
+      if (CmpInst::isIntPredicate(C->Test) &&
+          match(Bounded.Right, m_APInt(Bound)))
+        Tests.push_back(Bounded);
+    }
+  if (Tests.size() < 2)
+    return nullptr;
+  Value *X = Tests.back().Left;
+  erase_if(Tests, [&](const Comparison &C) { return C.Left != X; });
+  for (const Part &Governing : Parts) {
+    if (Tests.size() < 2 ||
+        InstructionWeight + weight(Governing.Is) >= weight(Roots))
+      continue;
+    std::optional<ConstantRange> Range = rangeUnder(
+        Governing.Bits & PredicateTables::lanesOf(X->getType()), Tests);
+    if (!Range || !Tables.valid())
+      continue;
+    if (Range->isEmptySet())
+      return Constant::getNullValue(Ty);
+    CmpInst::Predicate Test;
+    APInt Bound, Offset;
+    Range->getEquivalentICmp(Test, Bound, Offset);
+    // The shorter of a range and its complement has the smaller immediate.
+    if (!Offset.isZero() &&
+        Range->inverse().isSizeStrictlySmallerThan(*Range)) {
+      Range->inverse().getEquivalentICmp(Test, Bound, Offset);
+      Test = CmpInst::getInversePredicate(Test);
+    }
+    Type *Data = X->getType();
+    Comparison C{
+        Test,
+        Offset.isZero() ? X : At.B.CreateAdd(X, ConstantInt::get(Data, Offset)),
+        ConstantInt::get(Data, Bound), Governing.Is};
+    return buildCompare(
+        ICmpInst::isLT(Test) || ICmpInst::isLE(Test) ? C.swapped() : C);
+  }
+  return nullptr;
+}
+
+Value *Cone::buildCompare(const Comparison &C) {
+  Type *Narrow = shapeType('P', C.Left->getType());
+  for (const Row &R : rows()) {
+    if (!R.Generic || R.Generic->Kind != Term::Primitive ||
+        !R.accepts(C.Left->getType()) ||
+        primitive(R.Generic->prim()).Predicate != C.Test)
+      continue;
+    Value *Governing = At.castPredicate(C.Predicate, Narrow);
+    return At.castPredicate(splatBits(Governing) == 1U
+                                ? At.build(R.Id, Narrow, {C.Left, C.Right})
+                                : At.build(R.Id, Narrow, {C.Left, C.Right},
+                                           Governing,
+                                           Constant::getNullValue(Narrow)),
+                            Ty);
+  }
+  return nullptr;
+}
+
+Value *Cone::asCompare() {
+  static constexpr CmpInst::Predicate Integer[] = {
+      CmpInst::ICMP_EQ,  CmpInst::ICMP_NE,  CmpInst::ICMP_SGT,
+      CmpInst::ICMP_SGE, CmpInst::ICMP_UGT, CmpInst::ICMP_UGE};
+  static constexpr CmpInst::Predicate Real[] = {
+      CmpInst::FCMP_OEQ, CmpInst::FCMP_UNE, CmpInst::FCMP_OGT,
+      CmpInst::FCMP_OGE, CmpInst::FCMP_UNO};
+  std::optional<Comparison> Best;
+  unsigned Least = weight(Roots);
+  if (Least <= 3)
+    return nullptr;
+  for (const auto &[V, Node] : Tables.nodes()) {
+    std::optional<Comparison> Seen = matchComparison(V);
+    if (!Seen)
+      continue;
+    bool IsReal = CmpInst::isFPPredicate(Seen->Test);
+    for (CmpInst::Predicate Test : IsReal ? ArrayRef(Real) : ArrayRef(Integer))
+      for (Comparison C : {Comparison{Test, Seen->Left, Seen->Right},
+                           Comparison{Test, Seen->Right, Seen->Left}}) {
+        // The other signedness would add an unknown and could never match.
+        if (!IsReal && !CmpInst::isEquality(Test) &&
+            (CmpInst::isEquality(Seen->Test) ||
+             CmpInst::isSigned(Test) != CmpInst::isSigned(Seen->Test)))
+          continue;
+        Table Bits = Tables.tableOf(C) & PredicateTables::lanesOf(V->getType());
+        for (const Part &Governing : Parts)
+          if ((Bits & Governing.Bits) == Wanted &&
+              InstructionWeight + weight(Governing.Is) < Least) {
+            Least = InstructionWeight + weight(Governing.Is);
+            C.Predicate = Governing.Is;
+            Best = C;
+          }
+      }
+  }
+  At.B.clearFastMathFlags();
+  return Best && Tables.valid() ? buildCompare(*Best) : nullptr;
+}
+
+Value *Cone::asLogic() {
+  unsigned Least = weight(Roots);
+  if (count_if(Tables.nodes(),
+               [](auto &Entry) { return Entry.second.Inputs.size() > 1; }) < 2)
+    return nullptr;
+  std::optional<std::pair<RowId, std::array<Value *, 3>>> Best;
+  for (const Part &G : Parts)
+    for (const Part &A : Parts)
+      for (const Part &B : Parts) {
+        auto Try = [&](RowId Id, const Table &Bits) {
+          if (Bits == Wanted &&
+              InstructionWeight + weight({G.Is, A.Is, B.Is}) < Least) {
+            Least = InstructionWeight + weight({G.Is, A.Is, B.Is});
+            Best = {Id, {G.Is, A.Is, B.Is}};
+          }
+        };
+        if ((G.Bits & A.Bits) != (G.Bits & Wanted) && (Wanted & ~G.Bits).any())
+          continue;
+        Try(RowId::PAnd, G.Bits & A.Bits & B.Bits);
+        Try(RowId::PBic, G.Bits & A.Bits & ~B.Bits);
+        Try(RowId::PEor, G.Bits & (A.Bits ^ B.Bits));
+        Try(RowId::POrr, G.Bits & (A.Bits | B.Bits));
+        Try(RowId::POrn, G.Bits & (A.Bits | ~B.Bits));
+        Try(RowId::PNor, G.Bits & ~(A.Bits | B.Bits));
+        Try(RowId::PNand, G.Bits & ~(A.Bits & B.Bits));
+        Try(RowId::Sel, (G.Bits & A.Bits) | (~G.Bits & B.Bits));
+      }
+  if (!Best)
+    return nullptr;
+  Type *Svbool = shapeType('B', Ty);
+  auto &[Id, Inputs] = *Best;
+  for (Value *&Input : Inputs)
+    Input = At.castPredicate(Input, Svbool);
+  return At.castPredicate(
+      Id == RowId::Sel ? At.build(Id, Svbool, Inputs)
+                       : At.build(Id, Svbool, {Inputs[1], Inputs[2]}, Inputs[0],
+                                  Constant::getNullValue(Svbool)),
+      Ty);
+}
+
+} // namespace svefold

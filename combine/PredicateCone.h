@@ -1,0 +1,62 @@
+// Rebuilds a predicate expression from its truth table. Each way of rebuilding
+// returns null unless it leaves fewer instructions.
+
+#ifndef SVEFOLD_COMBINE_PREDICATECONE_H
+#define SVEFOLD_COMBINE_PREDICATECONE_H
+
+#include "combine/Site.h"
+#include "intrinsics/Predicates.h"
+#include "llvm/IR/ConstantRange.h"
+
+namespace svefold {
+
+class Cone {
+public:
+  explicit Cone(Site &At) : At(At) {}
+  /// Reads the conjunction of \p Conjuncts; false if that is past the limits.
+  bool analyse(llvm::ArrayRef<llvm::Value *> Conjuncts);
+  bool isNone() const { return Wanted.none(); }
+
+  /// A constant, or a part of the expression.
+  llvm::Value *asPart();
+  /// A part that is its complement.
+  llvm::Value *asComplement();
+  /// One compare of operands that it compares already.
+  llvm::Value *asCompare();
+  /// One compare in place of several of one vector with constants.
+  llvm::Value *asRange();
+  /// One logical instruction.
+  llvm::Value *asLogic();
+  /// Two parts whose conjunction it is, lighter by \p Saving at least.
+  std::optional<std::pair<llvm::Value *, llvm::Value *>>
+  asPair(unsigned Saving);
+
+  /// What an instruction adds to the weight; a `ptrue` adds 1.
+  static constexpr unsigned InstructionWeight = 2;
+
+private:
+  using Table = PredicateTables::Table;
+  struct Part {
+    llvm::Value *Is;
+    /// Its bits in the lanes that matter.
+    Table Bits;
+  };
+  void collectParts();
+  /// The measure of progress: the instructions that \p From take.
+  unsigned weight(llvm::ArrayRef<llvm::Value *> From) const;
+  std::optional<llvm::ConstantRange>
+  rangeUnder(const Table &Governing, llvm::ArrayRef<Comparison> Tests);
+  llvm::Value *buildCompare(const Comparison &C);
+
+  Site &At;
+  llvm::SmallVector<llvm::Value *, 2> Roots;
+  llvm::Type *Ty = nullptr;
+  PredicateTables Tables;
+  Table Wanted, Care;
+  /// One value for each distinct table, `ptrue`s first, then the deepest.
+  llvm::SmallVector<Part, 12> Parts;
+};
+
+} // namespace svefold
+
+#endif

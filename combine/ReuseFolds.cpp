@@ -1,0 +1,116 @@
+// Uses what is already there: an equal operation, or a predicate in place of
+// another `ptrue`.
+
+#include "combine/Folds.h"
+#include "combine/Site.h"
+#include "intrinsics/Cost.h"
+#include "intrinsics/Predicates.h"
+#include "llvm/Analysis/LoopInfo.h"
+
+using namespace llvm;
+
+namespace svefold {
+
+/// How many users or neighbours a search looks at.
+static constexpr unsigned Window = 12;
+
+static bool haveSameOperands(const Operation &A, Operation B) {
+  if (A.Operands != B.Operands && A.Kind->Commutes)
+    std::swap(B.Operands.back(), B.Operands.end()[-2]);
+  return A.Operands == B.Operands;
+}
+
+static Value *computedAlready(Site &At) {
+  if (!At.Op || At.Inst.mayReadOrWriteMemory() || !At.Op->Kind->Cost)
+    return nullptr;
+  const auto *Shared = find_if_not(At.Op->Operands, IsaPred<Constant>);
+  if (Shared == At.Op->Operands.end())
+    return nullptr;
+  for (auto [Count, User] : enumerate((*Shared)->users())) {
+    if (Count == Window)
+      break;
+    std::optional<Operation> Twin =
+        User == &At.Inst ? std::nullopt : matchOperation(User, At.Op->Kind->Id);
+    if (Twin && Twin->Ty == At.Op->Ty && (Twin->IsCall || At.Op->IsCall) &&
+        haveSameOperands(*At.Op, *Twin) &&
+        !Twin->Inst->hasPoisonGeneratingFlags() &&
+        Twin->Inst->getRawSubclassOptionalData() ==
+            At.Inst.getRawSubclassOptionalData() &&
+        (Twin->IsCall || !Twin->Kind->LowerIf) &&
+        isSubset(At.Op->Predicate, Twin->Predicate) &&
+        At.Dominators.dominates(Twin->Inst, &At.Inst))
+      return At.merged(Twin->Inst);
+  }
+  return nullptr;
+}
+
+/// Whether \p Op is compiled with a `ptrue` that any covering predicate could
+/// replace. A compare's result, and the flags that it sets, depend on its own.
+static bool takesAnyPTrue(const Operation &Op, const Target &Machine) {
+  return !Op.Predicate && Op.Kind->LaneWise && !Op.Ty->isIntOrIntVectorTy(1) &&
+         needsPredicate(Op, Machine) && Machine.has(Op.Kind->Needs);
+}
+
+/// In a loop a `ptrue` costs nothing: it is made once, outside.
+static bool paysForPTrue(Site &At) {
+  return At.Op && takesAnyPTrue(*At.Op, At.Machine) &&
+         !At.Analyses.getResult<LoopAnalysis>(*At.Inst.getFunction())
+              .getLoopFor(At.Inst.getParent());
+}
+
+static Value *governedBy(Site &At, Value *Predicate) {
+  Operation Op = *At.Op;
+  Op.Predicate = Predicate;
+  return buildOperation(At.B, Op);
+}
+
+static Value *seenLanesAsPredicate(Site &At) {
+  Value *Seen = paysForPTrue(At) ? At.demandedLanes() : nullptr;
+  return Seen && !isa<Constant>(Seen) && At.Dominators.dominates(Seen, &At.Inst)
+             ? governedBy(At, Seen)
+             : nullptr;
+}
+
+static Value *finerPTrue(Site &At) {
+  if (!paysForPTrue(At))
+    return nullptr;
+  unsigned Own = lanesPerGranule(At.Op->Ty), Finest = Own;
+  Instruction *Before = &At.Inst, *After = &At.Inst;
+  for (unsigned Step = 0; Step < Window; ++Step) {
+    Before = Before ? Before->getPrevNode() : nullptr;
+    After = After ? After->getNextNode() : nullptr;
+    for (Instruction *Near : {Before, After})
+      if (std::optional<Operation> Op =
+              Near ? matchOperation(Near) : std::nullopt)
+        if (!Op->Predicate && Op->Kind->LaneWise &&
+            needsPredicate(*Op, At.Machine))
+          Finest = std::max(Finest, lanesPerGranule(Op->Ty));
+  }
+  if (Finest == Own)
+    return nullptr;
+  // These casts keep the finer `ptrue` from being folded to one of this size.
+  Type *Svbool = shapeType('B', At.Op->Ty);
+  Value *All = At.castPredicate(
+      Constant::getAllOnesValue(vectorOf(At.B.getInt1Ty(), Finest)), Svbool);
+  return governedBy(
+      At, At.build(RowId::FromSvbool, shapeType('P', At.Op->Ty), All));
+}
+
+ArrayRef<Fold> reuseFolds() {
+  static const Fold Folds[] = {
+      {{"computed_already", "lanes",
+        "op(pg, x, y) -> an earlier op(wider pg, x, y) or op(y, x)"},
+       computedAlready},
+      {{"reuse_predicate", "predicate",
+        "op(all, x) -> op(pg, x) if users see only pg"},
+       seenLanesAsPredicate,
+       Stage::Select},
+      {{"share_ptrue", "predicate",
+        "op(ptrue.s, x) -> op(ptrue.b, x) beside a user of ptrue.b"},
+       finerPTrue,
+       Stage::Select},
+  };
+  return Folds;
+}
+
+} // namespace svefold
