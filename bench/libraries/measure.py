@@ -117,7 +117,19 @@ def measure(
         if result.error:
             return result
     program = work / "program"
-    run(*STOCK, "-static", "-fuse-ld=lld", "-Wl,--gc-sections", *objects, *support, "-o", program)
+    try:
+        run(
+            *STOCK,
+            "-static",
+            "-fuse-ld=lld",
+            "-Wl,--gc-sections",
+            *objects,
+            *support,
+            "-o",
+            program,
+        )
+    except ToolError as error:
+        return Result(error=str(error))
     execute(unit, program, result)
     if unit.model and not result.failed:
         result.cycles = model_cycles(unit, program)

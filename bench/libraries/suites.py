@@ -9,7 +9,7 @@ from fetch import conda_headers, debian_source
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 GOOGLETEST = Path("/usr/src/googletest/googletest")
 EVERY_LENGTH = (128, 256, 512, 1024, 2048)
-SLICE = "^(highway/(hot|if_test)|eigen/hot)$"
+SLICE = "^(highway/if_test|eigen/hot)$"
 # The parts that use float or int: Eigen 3.4 has SVE packets for no other type.
 EIGEN_PARTS = {
     "packetmath": (1, 7),
