@@ -58,6 +58,15 @@ static bool isFree(const Plan &P, Instruction &I) {
          cast<Instruction>(I.getOperand(0))->mayReadFromMemory();
 }
 
+/// In simple vector instructions, once the operation's predicate is all-true.
+static unsigned weightOf(Instruction &I) {
+  std::optional<Operation> Op = matchOperation(&I);
+  if (!Op)
+    return 1;
+  bool DividesByConstant = Op->Kind->Name.ends_with("div") && isa<Constant>(Op->Operands[1]);
+  return DividesByConstant ? 2 : Op->Kind->Cost;
+}
+
 static double timesRun(const Plan &P, const Instruction &I) {
   bool IsInner = any_of(P.L->getSubLoops(),
                         [&](Loop *Inner) { return Inner->contains(&I); });
@@ -83,8 +92,7 @@ static Mix essentialWork(const Plan &P) {
       bool IsCall = isa<CallBase>(I) && !isa<IntrinsicInst>(I);
       Total.Memory += Times * (Scattered ? 4 : IsCall ? 30 : 1);
     } else if (isVectorWork(*I)) {
-      std::optional<Operation> Op = matchOperation(I);
-      Total.Vector += Times * (Op ? Op->Kind->Cost : 1);
+      Total.Vector += Times * weightOf(*I);
     } else {
       Total.Scalar += Times;
     }
@@ -135,8 +143,7 @@ static double latencyOf(const Plan &P, Instruction &I, const Core &Machine) {
     return 4 * Machine.FloatLatency;
   if (Name.contains("ml") || Name.contains("dot"))
     return Machine.MultiplyAddLatency;
-  std::optional<Operation> Op = matchOperation(&I);
-  return (Op ? Op->Kind->Cost : 1) * (I.getType()->isFPOrFPVectorTy()
+  return weightOf(I) * (I.getType()->isFPOrFPVectorTy()
                                           ? Machine.FloatLatency
                                           : Machine.IntLatency);
 }

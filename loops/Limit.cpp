@@ -29,12 +29,16 @@ std::optional<uint64_t> Limit::iterationsAt(unsigned VScale,
   return (Spare.udiv(Wide(valueAt(Speed, VScale))) + 1).getLimitedValue();
 }
 
+static ICmpInst::Predicate orderOf(const Limit &Bound) {
+  return Bound.Signed ? ICmpInst::ICMP_SLE : ICmpInst::ICMP_ULE;
+}
+
 bool LimitSet::implies(const Limit &A, const Limit &B) const {
   // A range within [0, INT64_MAX] reads the same signed and unsigned.
   if (A.Signed != B.Signed &&
       !SE->isKnownNonNegative(A.Signed ? A.Low : A.High))
     return false;
-  auto AtMost = B.Signed ? ICmpInst::ICMP_SLE : ICmpInst::ICMP_ULE;
+  ICmpInst::Predicate AtMost = orderOf(B);
   return VScale.isAtMost(B.Speed, A.Speed) && VScale.isAtMost(B.Gap, A.Gap) &&
          SE->isKnownPredicate(AtMost, B.Low, A.Low) &&
          SE->isKnownPredicate(AtMost, A.High, B.High);
@@ -42,6 +46,8 @@ bool LimitSet::implies(const Limit &A, const Limit &B) const {
 
 void LimitSet::add(ArrayRef<Limit> More) {
   for (Limit New : More) {
+    if (!New.Speed && !New.Gap && SE->isKnownPredicate(orderOf(New), New.Low, New.High))
+      continue;
     auto Stronger =
         find_if(Members, [&](const Limit &Old) { return implies(Old, New); });
     if (Stronger != Members.end()) {

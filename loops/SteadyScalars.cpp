@@ -2,8 +2,10 @@
 
 #include "loops/SteadyState.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
@@ -138,6 +140,9 @@ std::optional<Affine> SteadyState::evaluate(Instruction &I) {
   }
   if (match(&I, m_VScale()))
     return invariant(asSCEV(VScale.scaled(1), Ty, SE));
+  if (!L.isLoopInvariant(&I))
+    if (std::optional<Affine> Counter = narrowCounter(I))
+      return Counter;
   if (match(&I, m_SExtLike(m_Value(X))))
     return extended(X, Ty, /*Signed=*/true);
   if (isa<ZExtInst, TruncInst, PtrToIntInst>(I))
@@ -148,15 +153,6 @@ std::optional<Affine> SteadyState::evaluate(Instruction &I) {
     return quotient(X, uint64_t(1) << C, I.isArithmeticShift());
   if (match(&I, m_IDiv(m_Value(X), m_ConstantInt(C))) && C && C < 128)
     return quotient(X, C, I.getOpcode() == Instruction::SDiv);
-  if (match(&I, m_And(m_Value(X), m_ConstantInt(C))) && isMask_64(C) &&
-      C >= INT32_MAX) {
-    // A 32-bit counter held in 64 bits.
-    std::optional<Affine> A = affine(X);
-    if (!A || !requireRange(A->Needs, *A, invariant(SE.getConstant(Ty, C)), {},
-                            /*Signed=*/false))
-      return std::nullopt;
-    return A;
-  }
   if (isa<BinaryOperator>(I))
     return arithmetic(I, Ty, /*Signed=*/false);
 
@@ -179,6 +175,38 @@ std::optional<Affine> SteadyState::evaluate(Instruction &I) {
   Count.Needs = A->Needs;
   append_range(Count.Needs, B->Needs);
   return Count;
+}
+
+/// A 32-bit counter held in 64 bits: LLVM extends its low half with casts,
+/// shifts or a mask, any of which changes nothing while the counter is in range.
+std::optional<Affine> SteadyState::narrowCounter(Instruction &I) {
+  Type *Ty = I.getType();
+  Value *X;
+  uint64_t Up = 32, Down = 32, Mask;
+  int64_t Least = 0, Greatest = UINT32_MAX;
+  if (!Ty->isIntegerTy(64))
+    return std::nullopt;
+  if (match(&I, m_And(m_Value(X), m_ConstantInt(Mask)))) {
+    unsigned Zeros = computeKnownBits(X, I.getDataLayout()).countMinTrailingZeros();
+    Greatest = Mask | maskTrailingOnes<uint64_t>(Zeros);
+    if (!isMask_64(Greatest) || Greatest < INT32_MAX)
+      return std::nullopt;
+  } else if (match(&I, m_AShr(m_Shl(m_Value(X), m_ConstantInt(Up)), m_ConstantInt(Down))) ||
+             (match(&I, m_ZExtOrSExt(m_Trunc(m_Value(X)))) && X->getType() == Ty &&
+              I.getOperand(0)->getType()->isIntegerTy(32))) {
+    if (Up != 32 || Down > Up)
+      return std::nullopt;
+    if (!isa<ZExtInst>(I))
+      std::tie(Least, Greatest) = std::pair(INT32_MIN, INT32_MAX);
+  } else {
+    return std::nullopt;
+  }
+  auto Bound = [&](int64_t Value) { return invariant(SE.getConstant(Ty, Value, /*isSigned=*/true)); };
+  std::optional<Affine> A = affine(X);
+  if (!A || !requireRange(A->Needs, Bound(Least), *A, {}, /*Signed=*/true) ||
+      !requireRange(A->Needs, *A, Bound(Greatest), {}, /*Signed=*/true))
+    return std::nullopt;
+  return product(*A, Bound(int64_t(1) << (Up - Down)));
 }
 
 /// The binary operator \p I, on its operands extended to \p Ty.

@@ -69,6 +69,7 @@ private:
 
   std::optional<Affine> evaluateInvariant(llvm::Value *V);
   std::optional<Affine> evaluate(llvm::Instruction &I);
+  std::optional<Affine> narrowCounter(llvm::Instruction &I);
   std::optional<Affine> arithmetic(llvm::Instruction &I, llvm::Type *Ty,
                                    bool Signed);
   std::optional<Affine> extended(llvm::Value *V, llvm::Type *Ty, bool Signed);
