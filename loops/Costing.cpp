@@ -63,7 +63,8 @@ static unsigned weightOf(Instruction &I) {
   std::optional<Operation> Op = matchOperation(&I);
   if (!Op)
     return 1;
-  bool DividesByConstant = Op->Kind->Name.ends_with("div") && isa<Constant>(Op->Operands[1]);
+  bool DividesByConstant =
+      Op->Kind->Name.ends_with("div") && isa<Constant>(Op->Operands[1]);
   return DividesByConstant ? 2 : Op->Kind->Cost;
 }
 
@@ -143,9 +144,8 @@ static double latencyOf(const Plan &P, Instruction &I, const Core &Machine) {
     return 4 * Machine.FloatLatency;
   if (Name.contains("ml") || Name.contains("dot"))
     return Machine.MultiplyAddLatency;
-  return weightOf(I) * (I.getType()->isFPOrFPVectorTy()
-                                          ? Machine.FloatLatency
-                                          : Machine.IntLatency);
+  return weightOf(I) * (I.getType()->isFPOrFPVectorTy() ? Machine.FloatLatency
+                                                        : Machine.IntLatency);
 }
 
 /// The longest path from \p Phi to its value in the next iteration.

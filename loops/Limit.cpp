@@ -46,7 +46,8 @@ bool LimitSet::implies(const Limit &A, const Limit &B) const {
 
 void LimitSet::add(ArrayRef<Limit> More) {
   for (Limit New : More) {
-    if (!New.Speed && !New.Gap && SE->isKnownPredicate(orderOf(New), New.Low, New.High))
+    if (!New.Speed && !New.Gap &&
+        SE->isKnownPredicate(orderOf(New), New.Low, New.High))
       continue;
     auto Stronger =
         find_if(Members, [&](const Limit &Old) { return implies(Old, New); });

@@ -223,6 +223,7 @@ bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
   if (Chosen.empty())
     return false;
 
+  markVScaleDefined(F);
   SmallVector<BranchInst *> Guards;
   for (auto &[P, How] : Chosen)
     Guards.push_back(split(P, How));

@@ -125,6 +125,7 @@ static Expected<double> runTrial(StringRef Bitcode, Candidate How,
                                 AM.getResult<ScalarEvolutionAnalysis>(F));
     if (!P)
       return P.takeError();
+    markVScaleDefined(F);
     split(*P, How);
     AM.invalidate(F, PreservedAnalyses::none());
   }

@@ -9,6 +9,7 @@
 #include "loops/Hints.h"
 #include "loops/SteadyState.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -71,6 +72,11 @@ private:
 };
 } // namespace
 
+/// At every vector length, since vscale is one itself.
+static bool isPowerOfTwo(Quantity Q) {
+  return !(Q.getFixed() && Q.getScalable()) && isPowerOf2_64(valueAt(Q, 1));
+}
+
 BasicBlock *Splitter::newBlock(const Twine &Name) {
   return BasicBlock::Create(B.getContext(), "svefold." + Name,
                             Header->getParent(), Resume ? Resume : Header);
@@ -78,10 +84,11 @@ BasicBlock *Splitter::newBlock(const Twine &Name) {
 
 Value *Splitter::emit(Quantity Q, Type *Ty) {
   Value *Sum = B.getInt64(Q.getFixed());
-  if (Q.getScalable())
-    Sum = B.CreateAdd(B.CreateMul(B.CreateVScale(B.getInt64Ty()),
-                                  B.getInt64(Q.getScalable())),
-                      Sum);
+  if (Q.getScalable()) {
+    auto *VScale = cast<CallInst>(B.CreateVScale(B.getInt64Ty()));
+    VScale->addRetAttr(Attribute::NoUndef);
+    Sum = B.CreateAdd(B.CreateNSWMul(VScale, B.getInt64(Q.getScalable())), Sum);
+  }
   return B.CreateTrunc(Sum, Ty);
 }
 
@@ -213,7 +220,12 @@ BranchInst *Splitter::emitGuards() {
     }
     Guard("setup", Enter, Room);
   }
-  Span = B.CreateSub(Room, B.CreateURem(Room, Group), "span");
+  Span =
+      isPowerOfTwo(times(Primary.Speed, How.Copies))
+          ? B.CreateAnd(
+                Room, emit(-times(Primary.Speed, How.Copies), Room->getType()),
+                "span")
+          : B.CreateSub(Room, B.CreateURem(Room, Group), "span");
   return First;
 }
 
@@ -433,6 +445,13 @@ BranchInst *Splitter::run() {
   // A profile of the whole loop would overstate the tail's count.
   Latch->getTerminator()->setMetadata(LLVMContext::MD_prof, nullptr);
   return Guard;
+}
+
+void markVScaleDefined(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<IntrinsicInst>(&I))
+      if (Call->getIntrinsicID() == Intrinsic::vscale)
+        Call->addRetAttr(Attribute::NoUndef);
 }
 
 BranchInst *split(const Plan &P, Candidate How) {

@@ -14,6 +14,10 @@ namespace svefold {
 /// plans of other, disjoint loops stay valid.
 llvm::BranchInst *split(const Plan &P, Candidate How);
 
+/// Call once before splitting. InstCombine would otherwise push the guards'
+/// freezes on to `llvm.vscale`, where they hide every `mul vl` offset.
+void markVScaleDefined(llvm::Function &F);
+
 } // namespace svefold
 
 #endif

@@ -164,10 +164,14 @@ std::optional<Affine> SteadyState::evaluate(Instruction &I) {
     return std::nullopt;
   if (auto *Clamp = dyn_cast<MinMaxIntrinsic>(Call))
     return unclamped(*Clamp);
-  if (sveMnemonic(Call) != "cntp" || !isPredicate(Call->getArgOperand(0)))
-    return unsaturated(*Call);
-  std::optional<FullPredicate> A = full(Call->getArgOperand(0)),
-                               B = full(Call->getArgOperand(1));
+  if (sveMnemonic(Call) == "cntp")
+    return activeLanes(Call->getArgOperand(0), Call->getArgOperand(1), Ty);
+  return unsaturated(*Call);
+}
+
+/// How many lanes are active in both \p P and \p Q.
+std::optional<Affine> SteadyState::activeLanes(Value *P, Value *Q, Type *Ty) {
+  std::optional<FullPredicate> A = full(P), B = full(Q);
   if (!A || !B)
     return std::nullopt;
   Affine Count =
@@ -178,7 +182,8 @@ std::optional<Affine> SteadyState::evaluate(Instruction &I) {
 }
 
 /// A 32-bit counter held in 64 bits: LLVM extends its low half with casts,
-/// shifts or a mask, any of which changes nothing while the counter is in range.
+/// shifts or a mask, any of which changes nothing while the counter is in
+/// range.
 std::optional<Affine> SteadyState::narrowCounter(Instruction &I) {
   Type *Ty = I.getType();
   Value *X;
@@ -187,12 +192,15 @@ std::optional<Affine> SteadyState::narrowCounter(Instruction &I) {
   if (!Ty->isIntegerTy(64))
     return std::nullopt;
   if (match(&I, m_And(m_Value(X), m_ConstantInt(Mask)))) {
-    unsigned Zeros = computeKnownBits(X, I.getDataLayout()).countMinTrailingZeros();
+    unsigned Zeros =
+        computeKnownBits(X, I.getDataLayout()).countMinTrailingZeros();
     Greatest = Mask | maskTrailingOnes<uint64_t>(Zeros);
     if (!isMask_64(Greatest) || Greatest < INT32_MAX)
       return std::nullopt;
-  } else if (match(&I, m_AShr(m_Shl(m_Value(X), m_ConstantInt(Up)), m_ConstantInt(Down))) ||
-             (match(&I, m_ZExtOrSExt(m_Trunc(m_Value(X)))) && X->getType() == Ty &&
+  } else if (match(&I, m_AShr(m_Shl(m_Value(X), m_ConstantInt(Up)),
+                              m_ConstantInt(Down))) ||
+             (match(&I, m_ZExtOrSExt(m_Trunc(m_Value(X)))) &&
+              X->getType() == Ty &&
               I.getOperand(0)->getType()->isIntegerTy(32))) {
     if (Up != 32 || Down > Up)
       return std::nullopt;
@@ -201,7 +209,9 @@ std::optional<Affine> SteadyState::narrowCounter(Instruction &I) {
   } else {
     return std::nullopt;
   }
-  auto Bound = [&](int64_t Value) { return invariant(SE.getConstant(Ty, Value, /*isSigned=*/true)); };
+  auto Bound = [&](int64_t Value) {
+    return invariant(SE.getConstant(Ty, Value, /*isSigned=*/true));
+  };
   std::optional<Affine> A = affine(X);
   if (!A || !requireRange(A->Needs, Bound(Least), *A, {}, /*Signed=*/true) ||
       !requireRange(A->Needs, *A, Bound(Greatest), {}, /*Signed=*/true))
@@ -389,13 +399,17 @@ std::optional<Affine> SteadyState::unsaturated(IntrinsicInst &Call) {
     Adds = Generic->getBinaryOp() == Instruction::Add;
     Amount = affine(Generic->getRHS());
   } else if (Name.size() == 6 &&
-             is_contained({"qinc", "qdec"}, Name.substr(1, 4)) &&
-             match(Call.getArgOperand(1), m_SpecificInt(PatternAll))) {
+             is_contained({"qinc", "qdec"}, Name.substr(1, 4))) {
     Signed = Name.front() == 's';
     Adds = Name.contains("inc");
-    int64_t Lanes = 16 >> StringRef("bhwd").find(Name.back());
-    Lanes *= cast<ConstantInt>(Call.getArgOperand(2))->getZExtValue();
-    Amount = invariant(asSCEV(VScale.scaled(Lanes), Ty, SE));
+    Value *Counted = Call.getArgOperand(1);
+    if (isPredicate(Counted)) {
+      Amount = activeLanes(Counted, Counted, Ty);
+    } else if (match(Counted, m_SpecificInt(PatternAll))) {
+      int64_t Lanes = 16 >> StringRef("bhwd").find(Name.back());
+      Lanes *= cast<ConstantInt>(Call.getArgOperand(2))->getZExtValue();
+      Amount = invariant(asSCEV(VScale.scaled(Lanes), Ty, SE));
+    }
   }
   std::optional<Affine> A = Amount ? affine(Call.getArgOperand(0)) : Amount;
   if (!A)

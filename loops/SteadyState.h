@@ -69,6 +69,8 @@ private:
 
   std::optional<Affine> evaluateInvariant(llvm::Value *V);
   std::optional<Affine> evaluate(llvm::Instruction &I);
+  std::optional<Affine> activeLanes(llvm::Value *P, llvm::Value *Q,
+                                    llvm::Type *Ty);
   std::optional<Affine> narrowCounter(llvm::Instruction &I);
   std::optional<Affine> arithmetic(llvm::Instruction &I, llvm::Type *Ty,
                                    bool Signed);
