@@ -1,8 +1,10 @@
 #include "intrinsics/Operation.h"
 #include "loops/Hints.h"
 #include "loops/Loops.h"
+#include "loops/SteadyState.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -154,16 +156,22 @@ static bool shortenChains(Loop &L) {
   return Changed;
 }
 
-/// Loop strength reduction would rewrite an unrolled body's pointers as a base
-/// and an index, and then pay an add for each to reach the other copies. It
-/// does not see through a freeze, which costs no instruction.
-static bool pinPointers(Loop &L) {
-  BasicBlock *Latch = L.getLoopLatch();
-  SmallVector<GetElementPtrInst *> Steps;
+/// Hides an induction from loop strength reduction, which does not see through
+/// a freeze. That costs no instruction.
+static void pin(Instruction &Step) {
+  auto *Pinned = new FreezeInst(&Step, "", std::next(Step.getIterator()));
+  Pinned->setDebugLoc(Step.getDebugLoc());
+  Step.replaceUsesWithIf(Pinned, [&](Use &U) { return U.getUser() != Pinned; });
+}
+
+/// Strength reduction would rewrite an unrolled body's pointers as a base and
+/// an index, and then pay an add for each to reach the other copies.
+static void pinPointers(Loop &L) {
+  SmallVector<Instruction *> Steps;
   bool HasOffsets = false;
   for (PHINode &Phi : L.getHeader()->phis()) {
-    auto *Step =
-        dyn_cast<GetElementPtrInst>(Phi.getIncomingValueForBlock(Latch));
+    auto *Step = dyn_cast<GetElementPtrInst>(
+        Phi.getIncomingValueForBlock(L.getLoopLatch()));
     if (!Step || Step->getPointerOperand() != &Phi)
       continue;
     Steps.push_back(Step);
@@ -171,29 +179,67 @@ static bool pinPointers(Loop &L) {
       return U != Step && isa<GetElementPtrInst>(U);
     });
   }
-  if (!HasOffsets)
-    return false;
-  for (GetElementPtrInst *Step : Steps) {
-    auto *Pinned = new FreezeInst(Step, "", std::next(Step->getIterator()));
-    Pinned->setDebugLoc(Step->getDebugLoc());
-    Step->replaceUsesWithIf(Pinned,
-                            [&](Use &U) { return U.getUser() != Pinned; });
+  if (HasOffsets)
+    for (Instruction *Step : Steps)
+      pin(*Step);
+}
+
+/// In a tail of several vectors an iteration, it would set up a base for each
+/// vector of each array, which so few iterations do not repay.
+static void pinCounters(Loop &L) {
+  if (count_if(*L.getHeader(), [](Instruction &I) { return isWhile(&I); }) < 2)
+    return;
+  for (PHINode &Phi : L.getHeader()->phis())
+    if (auto *Step = dyn_cast<BinaryOperator>(
+            Phi.getIncomingValueForBlock(L.getLoopLatch())))
+      if (Phi.getType()->isIntegerTy(64))
+        pin(*Step);
+}
+
+/// Instruction selection makes one `rdvl` or `cntw` of a multiple of vscale
+/// only if it is all in one block. Machine CSE merges the copies again.
+static void localiseVScale(Function &F) {
+  auto IsMultiple = [](Value *V) {
+    return match(V, m_CombineOr(m_Shl(m_VScale(), m_ConstantInt()),
+                                m_Mul(m_VScale(), m_ConstantInt())));
+  };
+  auto CopyOperand = [](Instruction &I, unsigned Index) {
+    Instruction *Copy = cast<Instruction>(I.getOperand(Index))->clone();
+    Copy->insertBefore(I.getIterator());
+    Copy->setDebugLoc(I.getDebugLoc());
+    I.setOperand(Index, Copy);
+    return Copy;
+  };
+  auto IsElsewhere = [](Instruction &I, unsigned Index) {
+    auto *Operand = dyn_cast<Instruction>(I.getOperand(Index));
+    return Operand && Operand->getParent() != I.getParent();
+  };
+  for (Instruction &I : instructions(F)) {
+    if (IsMultiple(&I) && IsElsewhere(I, 0))
+      CopyOperand(I, 0);
+    else if (match(&I, m_Neg(m_Value())) && IsMultiple(I.getOperand(1)) &&
+             IsElsewhere(I, 1))
+      CopyOperand(*CopyOperand(I, 1), 0);
   }
-  return true;
 }
 
 PreservedAnalyses FinishLoopsPass::run(Function &F,
                                        FunctionAnalysisManager &AM) {
-  bool Changed = false;
+  bool Changed = false, HasSplit = false;
   for (Loop *L : AM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
     if (!L->isInnermost() || !L->getLoopLatch())
       continue;
+    HasSplit |= isSplitPart(*L);
     if (isSplitPart(*L) || !isAutoVectorised(*L))
       Changed |= shortenChains(*L);
     if (isSplitPart(*L, SplitPart::Body))
-      Changed |= pinPointers(*L);
+      pinPointers(*L);
+    if (isSplitPart(*L, SplitPart::Tail))
+      pinCounters(*L);
   }
-  if (!Changed)
+  if (HasSplit)
+    localiseVScale(F);
+  if (!Changed && !HasSplit)
     return PreservedAnalyses::all();
   return PreservedAnalyses().preserveSet<CFGAnalyses>();
 }

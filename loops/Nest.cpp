@@ -3,6 +3,7 @@
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
@@ -22,7 +23,7 @@ static bool isWorthCopying(const Loop &Outer, const LoopInfo &LI) {
     if (!isSplitPart(*LI.getLoopFor(Block), SplitPart::Body))
       Size += Block->sizeWithoutDebug();
     for (Instruction &I : *Block)
-      if (isa<CallBase>(I) && !isa<IntrinsicInst>(I))
+      if (auto *Call = dyn_cast<CallBase>(&I); Call && (Call->isConvergent() || !(isa<IntrinsicInst>(Call) || Call->isInlineAsm())))
         return false;
   }
   return Size <= MaxCopiedSize && Outer.isSafeToClone() &&
@@ -62,7 +63,7 @@ bool hoistGuard(BranchInst &Guard, LoopInfo &LI, DominatorTree &DT) {
 
   Test->getTerminator()->eraseFromParent();
   IRBuilder<> B(Test);
-  B.CreateCondBr(B.CreateFreeze(Condition), Long, cast<BasicBlock>(Map[Long]));
+  B.CreateCondBr(Condition, Long, cast<BasicBlock>(Map[Long]));
   cast<BranchInst>(Map[&Guard])->setCondition(B.getFalse());
   Guard.setCondition(B.getTrue());
   return true;

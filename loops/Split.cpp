@@ -9,8 +9,10 @@
 #include "loops/Hints.h"
 #include "loops/SteadyState.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
+#include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -208,6 +210,12 @@ BranchInst *Splitter::emitGuards() {
   bool Alone = P.Bounds.all().size() == 1;
   BranchInst *First = Guard(Alone ? "setup" : "check", Enter, Room);
   if (!Alone) {
+    // An empty asm stops SimplifyCFG and the back end from merging the tests.
+    CallInst *Barrier = B.CreateCall(InlineAsm::get(
+        FunctionType::get(B.getVoidTy(), false), "", "", /*hasSideEffects=*/true));
+    Barrier->setOnlyAccessesInaccessibleMemory();
+    Barrier->setDoesNotThrow();
+    Barrier->addFnAttr(Attribute::WillReturn);
     Enter = B.getTrue();
     for (const Limit &Bound : P.Bounds.all()) {
       if (&Bound == &Primary)
@@ -434,6 +442,7 @@ void Splitter::emitMiddle() {
 
 BranchInst *Splitter::run() {
   B.SetCurrentDebugLocation(Latch->getTerminator()->getDebugLoc());
+  B.setIsFPConstrained(Header->getParent()->hasFnAttribute(Attribute::StrictFP));
   Resume = newBlock("resume");
   BranchInst *Guard = emitGuards();
   emitHeader();
@@ -442,8 +451,13 @@ BranchInst *Splitter::run() {
   emitLatch();
   emitMiddle();
   L.setLoopID(followupLoopID(B.getContext(), L.getLoopID(), SplitPart::Tail));
-  // A profile of the whole loop would overstate the tail's count.
-  Latch->getTerminator()->setMetadata(LLVMContext::MD_prof, nullptr);
+  // Knowing that the tail is short, the back end does not pad it with nops.
+  if (L.isLoopExiting(Latch)) {
+    unsigned Again = std::min(How.Copies, 2U);
+    bool Stay = P.Decided.lookup(Latch->getTerminator());
+    setBranchWeights(*Latch->getTerminator(), {Stay ? Again : 1, Stay ? 1 : Again},
+                     /*IsExpected=*/false);
+  }
   return Guard;
 }
 

@@ -1,7 +1,9 @@
 // The phis, predicates and conditions of SteadyState.
 
 #include "loops/SteadyState.h"
+#include "intrinsics/Predicates.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -54,7 +56,40 @@ struct While {
 };
 } // namespace
 
+/// The `i` of `svindex(i, 1)`, or null.
+static Value *indexStart(Value *V) {
+  Value *Start;
+  if (match(V,
+            m_Intrinsic<Intrinsic::aarch64_sve_index>(m_Value(Start), m_One())))
+    return Start;
+  if (match(V, m_c_Add(m_Intrinsic<Intrinsic::stepvector>(), m_Value(Start))))
+    return getSplatValue(Start);
+  return nullptr;
+}
+
+/// `svindex(i, 1) < n` is `svwhilelt(i, n)` for as long as no lane wraps, and
+/// none does while it is full.
+static std::optional<While> matchIndexCompare(Value *V) {
+  std::optional<Comparison> Compare =
+      isPredicate(V) ? matchComparison(V) : std::nullopt;
+  if (!Compare || !isAllTrue(Compare->Predicate) ||
+      Compare->Left->getType() != Compare->Right->getType())
+    return std::nullopt;
+  if (ICmpInst::isGT(Compare->Test) || ICmpInst::isGE(Compare->Test))
+    Compare = {CmpInst::getSwappedPredicate(Compare->Test), Compare->Right,
+               Compare->Left};
+  if (!ICmpInst::isLT(Compare->Test) && !ICmpInst::isLE(Compare->Test))
+    return std::nullopt;
+  Value *Low = indexStart(Compare->Left), *High = getSplatValue(Compare->Right);
+  if (!Low || !High)
+    return std::nullopt;
+  return While{Low, High, ICmpInst::isSigned(Compare->Test),
+               ICmpInst::isLE(Compare->Test), /*FillsFromTop=*/false};
+}
+
 static std::optional<While> matchWhile(Value *V) {
+  if (std::optional<While> Compare = matchIndexCompare(V))
+    return Compare;
   auto *Call = dyn_cast<IntrinsicInst>(V);
   if (!Call)
     return std::nullopt;

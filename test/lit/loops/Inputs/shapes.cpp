@@ -28,6 +28,9 @@ BY_SIZE(upTo, svwhilele)
 BY_SIZE(above, svwhilegt)
 BY_SIZE(active, svcntp)
 
+INLINE svint32_t indices(int32_t first) { return svindex_s32(first, 1); }
+INLINE svuint32_t indices(uint32_t first) { return svindex_u32(first, 1); }
+
 // Bodies. Each updates `sum` and `out` from one vector of `a` and `b`.
 #define BODY(name, Element, start)                                                                 \
   struct name {                                                                                    \
@@ -171,6 +174,12 @@ SHAPE(searching, for (; i < last; i += vl) {
 })
 SHAPE(rows, for (I row = 0; row < 1 + (last & 3); ++row) for (i = first; i < last; i += vl)
                 STEP(below<T>(i, last), AT(i));)
+SHAPE(indexed, for (; i < last; i += vl) STEP(svcmplt(all<T>(), indices(i), last), AT(i));)
+SHAPE(saturatingActive, while (i < last) {
+  svbool_t pg = below<T>(i, last);
+  STEP(pg, AT(i));
+  i = svqincp_b32(i, pg);
+})
 // An 8-bit copy of the counter wraps while vectors are still full.
 SHAPE(wrapping, for (uint8_t j = 200; i < last; i += vl, j += 16) {
   Body::step(below<T>(i, last), a + AT(i), b + AT(i), out + AT(i), sum);
@@ -198,6 +207,7 @@ extern const LoopCase TABLE[] = {
   SIGNED(triples, 3) SIGNED(overlapping, 1) EVERY(whole, 1) EVERY(vectors, 0) EVERY(tailTest, 1)
   SIGNED(backwards, 0) EVERY(twoBounds, 1) EVERY(breaking, 1) CASE(searching, int32_t, Add, 1)
   EVERY(rows, 1) CASE(wrapping, uint64_t, Add, 1) SIGNED(constant, 0)
+  CASE(indexed, int32_t, Add, 2) CASE(indexed, uint32_t, Dot, 2) SIGNED(saturatingActive, 0)
   BODIES(Bytes) BODIES(Product) BODIES(Debit) BODIES(Mask) BODIES(Hash) BODIES(Reset)
   BODIES(Rounded) BODIES(Branch) BODIES(Nest) BODIES(Halves)
   {}};
