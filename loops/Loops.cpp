@@ -190,6 +190,11 @@ bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
       continue;
     }
 
+    if (!Asked.Forced && !P->stepsByVectors()) {
+      reportUnsplit(*L, "it does not step by vectors", ORE);
+      continue;
+    }
+
     bool KeepSmall = Opts.KeepSmall || F.hasOptSize() || isCold(*L, AM);
     SmallVector<Candidate> Candidates = candidatesFor(*P, Asked, KeepSmall);
     std::optional<Measurements> Measured;

@@ -23,7 +23,9 @@ static bool isWorthCopying(const Loop &Outer, const LoopInfo &LI) {
     if (!isSplitPart(*LI.getLoopFor(Block), SplitPart::Body))
       Size += Block->sizeWithoutDebug();
     for (Instruction &I : *Block)
-      if (auto *Call = dyn_cast<CallBase>(&I); Call && (Call->isConvergent() || !(isa<IntrinsicInst>(Call) || Call->isInlineAsm())))
+      if (auto *Call = dyn_cast<CallBase>(&I);
+          Call && (Call->isConvergent() ||
+                   !(isa<IntrinsicInst>(Call) || Call->isInlineAsm())))
         return false;
   }
   return Size <= MaxCopiedSize && Outer.isSafeToClone() &&

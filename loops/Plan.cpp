@@ -22,6 +22,17 @@ bool Plan::isFull(Value *Predicate) const {
          FullPredicates.lookup(dyn_cast<Instruction>(Predicate)) == Lanes;
 }
 
+bool Plan::stepsByVectors() const {
+  // At a known length, only a predicate or a whole vector's step gives it away.
+  if (VScale.isExact() ? !FullPredicates.empty()
+                       : Bounds.primary()->Speed.getScalable())
+    return true;
+  return any_of(Streams, [&](const Stream &S) {
+    std::optional<Quantity> Step = asQuantity(S.Step, VScale);
+    return Step && (Step->getScalable() || ratio(*Step, VScale.scaled(16)));
+  });
+}
+
 std::optional<uint64_t> Plan::exactSpan(unsigned Copies) const {
   std::optional<uint64_t> Span;
   for (unsigned At = VScale.Min; At <= VScale.Max; At *= 2) {

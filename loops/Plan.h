@@ -52,8 +52,11 @@ struct Plan {
 
   /// Whether \p Predicate has every one of its lanes active.
   bool isFull(llvm::Value *Predicate) const;
-  /// The number of full iterations, if at every vector length it is a constant
-  /// and a multiple of \p Copies, times the primary limit's speed.
+  /// Whether an iteration moves on by whole vectors, and not by a scalar or a
+  /// row.
+  bool stepsByVectors() const;
+  /// How far the full iterations take the primary limit's counter, if at every
+  /// vector length that is one constant and a whole number of \p Copies.
   std::optional<uint64_t> exactSpan(unsigned Copies) const;
 };
 

@@ -211,8 +211,9 @@ BranchInst *Splitter::emitGuards() {
   BranchInst *First = Guard(Alone ? "setup" : "check", Enter, Room);
   if (!Alone) {
     // An empty asm stops SimplifyCFG and the back end from merging the tests.
-    CallInst *Barrier = B.CreateCall(InlineAsm::get(
-        FunctionType::get(B.getVoidTy(), false), "", "", /*hasSideEffects=*/true));
+    CallInst *Barrier =
+        B.CreateCall(InlineAsm::get(FunctionType::get(B.getVoidTy(), false), "",
+                                    "", /*hasSideEffects=*/true));
     Barrier->setOnlyAccessesInaccessibleMemory();
     Barrier->setDoesNotThrow();
     Barrier->addFnAttr(Attribute::WillReturn);
@@ -442,7 +443,8 @@ void Splitter::emitMiddle() {
 
 BranchInst *Splitter::run() {
   B.SetCurrentDebugLocation(Latch->getTerminator()->getDebugLoc());
-  B.setIsFPConstrained(Header->getParent()->hasFnAttribute(Attribute::StrictFP));
+  B.setIsFPConstrained(
+      Header->getParent()->hasFnAttribute(Attribute::StrictFP));
   Resume = newBlock("resume");
   BranchInst *Guard = emitGuards();
   emitHeader();
@@ -455,7 +457,8 @@ BranchInst *Splitter::run() {
   if (L.isLoopExiting(Latch)) {
     unsigned Again = std::min(How.Copies, 2U);
     bool Stay = P.Decided.lookup(Latch->getTerminator());
-    setBranchWeights(*Latch->getTerminator(), {Stay ? Again : 1, Stay ? 1 : Again},
+    setBranchWeights(*Latch->getTerminator(),
+                     {Stay ? Again : 1, Stay ? 1 : Again},
                      /*IsExpected=*/false);
   }
   return Guard;

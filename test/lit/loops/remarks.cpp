@@ -1,0 +1,60 @@
+// DEFINE: %{check} = %clang -mcpu=neoverse-v2 -S %s -o %t.s -Rpass=svefold-loops \
+// DEFINE:   -Rpass-missed=svefold-loops -Xclang -verify=%{prefixes}
+// DEFINE: %{prefixes} = all,strict
+// RUN: %{check} -O2
+// REDEFINE: %{prefixes} = all,fast
+// RUN: %{check} -O2 -ffast-math
+#include "Inputs/simple.h"
+
+float total(const float *p, size_t n) {
+  svfloat32_t sum = svdup_f32(0);
+  // strict-remark-re@+2 {{{{and a tail|no faster}}{{$}}}}
+  // fast-remark-re@+1 {{and a tail, with {{[248]}} accumulators}}
+  EACH(n) sum = svadd_m(pg, sum, svld1(pg, p + i));
+  return svaddv(svptrue_b32(), sum);
+}
+
+size_t find(const int32_t *p, size_t n) {
+  // all-remark@+1 {{loop not split: it has an early exit}}
+  EACH(n) if (svptest_any(pg, svcmpeq(pg, svld1(pg, p + i), 0))) return i;
+  return n;
+}
+
+void speculate(int32_t *p, size_t n) {
+  // all-remark@+1 {{loop not split: it uses first-faulting loads}}
+  EACH(n) {
+    svsetffr();
+    svint32_t x = svldff1(pg, p + i);
+    svst1(svrdffr_z(pg), p + n + i, x);
+  }
+}
+
+void chase(int32_t *p) {
+  // all-remark@+1 {{loop not split: its exit does not follow from a counter}}
+  do
+    svst1(svptrue_b32(), p, svdup_s32(1));
+  while (*(p += svcntw()));
+}
+
+svint32_t taps(const int32_t *p, size_t n, svint32_t x) {
+  // all-remark@+1 {{loop not split: it does not step by vectors}}
+  for (size_t k = 0; k < n; ++k)
+    x = svmul_x(svptrue_b32(), x, p[k]);
+  return x;
+}
+
+// all-remark@+1 {{loop not split: it is cold or optimised for size}}
+[[gnu::cold]] void cold(int32_t *p, size_t n) { EACH(n) INCREMENT(p); }
+
+void unlikely(int32_t *p, size_t n, bool rare) {
+  if (__builtin_expect(rare, false))
+    // all-remark@+1 {{loop not split: it is cold or optimised for size}}
+    EACH(n) INCREMENT(p);
+}
+
+// Neither of these is an SVE loop to optimise.
+[[clang::optnone]] void untouched(int32_t *p, size_t n) { EACH(n) INCREMENT(p); }
+void scalar(int32_t *p, size_t n) {
+  for (size_t i = 0; i < n; ++i)
+    ++p[i];
+}
