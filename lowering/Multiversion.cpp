@@ -9,6 +9,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
@@ -230,6 +231,18 @@ static void emitJump(IRBuilder<> &B, Function &From, Function &To) {
     B.CreateRet(Call);
 }
 
+/// Bytes take one rdvl, and vscale a shift too. The empty asm keeps an LTO link
+/// from turning the one into the other.
+static Value *emitVectorBytes(IRBuilder<> &B) {
+  Type *Word = B.getInt64Ty();
+  InlineAsm *Barrier = InlineAsm::get(FunctionType::get(Word, Word, false), "",
+                                      "=r,0", /*hasSideEffects=*/false);
+  CallInst *Bytes = B.CreateCall(Barrier, B.CreateShl(B.CreateVScale(Word), 4));
+  Bytes->setDoesNotAccessMemory();
+  Bytes->setDoesNotThrow();
+  return Bytes;
+}
+
 /// Moves the body of \p F aside and leaves only jumps. A test in front of the
 /// body would often come after the prologue.
 static void turnIntoDispatcher(Function &F, ArrayRef<Function *> Versions) {
@@ -253,8 +266,7 @@ static void turnIntoDispatcher(Function &F, ArrayRef<Function *> Versions) {
   if (DISubprogram *Scope = F.getSubprogram())
     B.SetCurrentDebugLocation(
         DILocation::get(Context, Scope->getLine(), 0, Scope));
-  // Bytes take one rdvl; vscale itself would take a shift too.
-  Value *Bytes = B.CreateShl(B.CreateVScale(B.getInt64Ty()), 4);
+  Value *Bytes = emitVectorBytes(B);
   // The back end makes a switch of the tests, and sorts it by weight.
   MDNode *KeepOrder = MDBuilder(Context).createBranchWeights(3, 1);
   for (Function *Version : Versions) {

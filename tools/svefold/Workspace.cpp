@@ -21,8 +21,8 @@ std::optional<Language> languageOf(StringRef File) {
   StringRef Extension = sys::path::extension(File);
   if (is_contained({".c", ".i"}, Extension))
     return Language::C;
-  if (is_contained({".cpp", ".cc", ".cxx", ".c++", ".C", ".ii", ".ll", ".bc"},
-                   Extension))
+  if (is_contained({".cpp", ".cc", ".cxx", ".c++", ".c", ".ii", ".ll", ".bc"},
+                   Extension.lower()))
     return Language::CXX;
   return std::nullopt;
 }

@@ -29,6 +29,8 @@ VERSIONS("256") void callsReplaceable(float *p) { replaceable(p); }
 // CHECK-LABEL: {{^}}outer:
 // CHECK:      %bb.0:
 // CHECK-NEXT: rdvl [[BYTES:x[0-9]+]], #1
+// CHECK-NEXT: APP
+// CHECK-NEXT: NO_APP
 // CHECK-NEXT: cmp [[BYTES]], #32
 // CHECK-NEXT: b.ne
 // CHECK-NEXT: %bb.1:

@@ -6,7 +6,7 @@
 // RUN: svefold-c++ -O2 -flto=thin -mllvm -svefold-multiversion=256 %s -o %t.thin
 // RUN: %emulate %t.full | FileCheck %s
 // RUN: %emulate %t.thin | FileCheck %s
-// RUN: llvm-nm %t.full | grep lanes.vl256
+// RUN: llvm-objdump %t.full --disassemble-symbols=lanes | grep -A3 rdvl | grep 'b.*<lanes.vl128>'
 // RUN: llvm-nm %t.thin | grep lanes.vl256
 
 // CHECK: 128: lanes 4, sum 4950, small 120, caught 4, spilled 36, switched 8
