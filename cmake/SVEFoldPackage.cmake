@@ -3,7 +3,10 @@
 include(CMakePackageConfigHelpers)
 include("${CMAKE_CURRENT_LIST_DIR}/SVEFoldFlags.cmake")
 
-svefold_add_flags("$<TARGET_FILE:SVEFoldPlugin>" SVEFoldPlugin)
+# Ninja holds a compile back for a custom target, but not for a library.
+add_custom_target(SVEFoldPluginBuilt)
+add_dependencies(SVEFoldPluginBuilt SVEFoldPlugin)
+svefold_add_flags("$<TARGET_FILE:SVEFoldPlugin>" SVEFoldPluginBuilt)
 
 set(package_dir lib/cmake/SVEFold)
 configure_file(cmake/SVEFoldConfig.cmake ${package_dir}/SVEFoldConfig.cmake COPYONLY)
