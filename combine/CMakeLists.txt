@@ -14,16 +14,26 @@ set(rules
 svefold_tablegen(rules/Rules.td gen-rules Rules.inc ${rules} ${SVEFOLD_TABLE})
 
 target_sources(SVEFold PRIVATE
+  Access.cpp
   Combine.cpp
   ConstantFolds.cpp
   Demand.cpp
   DivideFolds.cpp
   Engine.cpp
+  GatherFolds.cpp
   IdentityFolds.cpp
   Known.cpp
   LaneFolds.cpp
+  Linear.cpp
+  LoadFolds.cpp
+  MemoryFolds.cpp
+  Neighbours.cpp
+  Network.cpp
+  PermuteFolds.cpp
   PredicateFolds.cpp
   PredicateCone.cpp
+  ReduceFolds.cpp
   ReuseFolds.cpp
   Rules.cpp
+  Shuffle.cpp
 )

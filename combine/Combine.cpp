@@ -61,10 +61,13 @@ static bool isScalable(const Value *V) { return V->getType()->isScalableTy(); }
 /// Vector code, and the scalar code that reads it.
 static bool mayFold(const Instruction &I) {
   auto ReadsVector = [](const Value *V) {
-    const auto *Call = dyn_cast<CallInst>(V);
+    const auto *Narrowed = dyn_cast<TruncInst>(V);
+    const auto *Call =
+        dyn_cast<CallInst>(Narrowed ? Narrowed->getOperand(0) : V);
     return isScalable(V) || (Call && Call->getIntrinsicID() && formOf(*Call));
   };
-  return ReadsVector(&I) || any_of(I.operands(), ReadsVector);
+  return isa<LoadInst>(I) || ReadsVector(&I) ||
+         any_of(I.operands(), ReadsVector);
 }
 
 /// \p Root, and what only it keeps alive.

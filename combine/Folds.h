@@ -9,9 +9,14 @@ namespace svefold {
 
 llvm::ArrayRef<Fold> constantFolds();
 llvm::ArrayRef<Fold> divideFolds();
+llvm::ArrayRef<Fold> gatherFolds();
 llvm::ArrayRef<Fold> identityFolds();
 llvm::ArrayRef<Fold> laneFolds();
+llvm::ArrayRef<Fold> loadFolds();
+llvm::ArrayRef<Fold> memoryFolds();
+llvm::ArrayRef<Fold> permuteFolds();
 llvm::ArrayRef<Fold> predicateFolds();
+llvm::ArrayRef<Fold> reduceFolds();
 llvm::ArrayRef<Fold> reuseFolds();
 
 } // namespace svefold

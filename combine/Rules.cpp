@@ -30,6 +30,11 @@ ArrayRef<Fold> folds() {
              identityFolds(),
              divideFolds(),
              reuseFolds(),
+             memoryFolds(),
+             loadFolds(),
+             gatherFolds(),
+             permuteFolds(),
+             reduceFolds(),
          })
       for (const Fold &F : Topic)
         Folds.push_back(F);

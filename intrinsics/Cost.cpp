@@ -123,16 +123,31 @@ unsigned materialisationCost(const Constant &C) {
 
 /// Whether the back end zeroes the bits between the lanes of \p P for nothing.
 static bool widensFreely(Value *P) {
+  if (matchOperation(P, RowId::PUnpkLo) || matchOperation(P, RowId::PUnpkHi))
+    return false;
   return isa<Constant>(P) ||
          (isa<CallInst>(P) && !matchOperation(P, RowId::FromSvbool) &&
           P->getType() != cast<CallInst>(P)->getArgOperand(0)->getType()) ||
          matchComparison(P);
 }
 
+/// Whether \p I becomes part of the instruction that makes or uses its value.
+static bool isAbsorbed(const Instruction &I) {
+  auto Loaded =
+      m_CombineOr(m_Load(m_Value()), m_Intrinsic<Intrinsic::masked_load>());
+  if (const auto *GEP = dyn_cast<GetElementPtrInst>(&I))
+    return GEP->hasAllConstantIndices();
+  if (isa<ExtractElementInst>(I))
+    return !I.use_empty() && all_of(I.users(), IsaPred<InsertElementInst>);
+  return match(&I, m_ZExtOrSExt(Loaded)) ||
+         match(&I, m_Intrinsic<Intrinsic::vector_insert>(m_Undef(), m_Value(),
+                                                         m_Zero()));
+}
+
 static unsigned genericWork(const Instruction &I) {
   if (isa<BitCastInst, TruncInst, InsertElementInst, FreezeInst, PHINode,
-          ExtractValueInst>(I) ||
-      match(&I, m_VScale()))
+          ExtractValueInst, InsertValueInst>(I) || match(&I, m_VScale()) ||
+      isAbsorbed(I))
     return 0;
   if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv)
     return 10;
@@ -151,15 +166,28 @@ Cost costOf(ArrayRef<Instruction *> Code, const Target &T) {
     auto *C = dyn_cast_or_null<Constant>(V);
     if (C && C->getType()->isVectorTy() && Constants.insert(C).second)
       Total.Setup += materialisationCost(*C);
+    else if (C && C->getType()->isPointerTy() && !isa<Function>(C) &&
+             Constants.insert(C).second)
+      Total.Setup += 2;
   };
   for (Instruction *I : Code) {
     std::optional<Operation> Op = matchOperation(I);
     if (!Op) {
       Total.Work += genericWork(*I);
-      if (!isa<ShuffleVectorInst>(I) && !I->getType()->isIntOrIntVectorTy(1))
+      // A load zeroes its inactive lanes itself.
+      if (match(I, m_Intrinsic<Intrinsic::masked_load>(m_Value(), m_Value(),
+                                                       m_Zero())))
+        Need(I->getOperand(0));
+      else if (!isa<ShuffleVectorInst>(I) &&
+               !I->getType()->isIntOrIntVectorTy(1))
         for_each(I->operands(), Need);
       continue;
     }
+    // A quadword that is loaded and then repeated is one ld1rq.
+    if (Op->is(RowId::DupQLane) &&
+        match(Op->Operands[0], m_Intrinsic<Intrinsic::vector_insert>(
+                                   m_Undef(), m_Load(m_Value()))))
+      continue;
     Total.Work += Op->Kind->Cost;
     if (Op->is(RowId::ToSvbool) && !widensFreely(Op->Operands[0]))
       Total += {1, 1};
