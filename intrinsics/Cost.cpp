@@ -146,8 +146,8 @@ static bool isAbsorbed(const Instruction &I) {
 
 static unsigned genericWork(const Instruction &I) {
   if (isa<BitCastInst, TruncInst, InsertElementInst, FreezeInst, PHINode,
-          ExtractValueInst, InsertValueInst>(I) || match(&I, m_VScale()) ||
-      isAbsorbed(I))
+          ExtractValueInst, InsertValueInst>(I) ||
+      match(&I, m_VScale()) || isAbsorbed(I))
     return 0;
   if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv)
     return 10;
