@@ -12,6 +12,7 @@ namespace svefold {
 
 #include "intrinsics/Table.inc"
 
+ArrayRef<Primitive> primitives() { return Primitives; }
 const Primitive &primitive(Prim Id) { return Primitives[unsigned(Id)]; }
 ArrayRef<Row> rows() { return Rows; }
 const Row &row(RowId Id) { return Rows[unsigned(Id)]; }

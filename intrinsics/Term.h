@@ -50,6 +50,7 @@ struct Primitive {
   bool LaneWise;
 };
 
+llvm::ArrayRef<Primitive> primitives();
 const Primitive &primitive(Prim Id);
 
 struct Term {

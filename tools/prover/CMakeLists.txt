@@ -8,6 +8,7 @@ add_library(SVEFoldProver STATIC
   IntegerLanes.cpp
   Prove.cpp
   Sample.cpp
+  Solver.cpp
 )
 svefold_configure(SVEFoldProver)
 target_include_directories(SVEFoldProver SYSTEM PUBLIC "${SVEFOLD_Z3_INCLUDE}")

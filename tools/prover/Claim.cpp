@@ -1,6 +1,7 @@
 #include "tools/prover/Claim.h"
 #include "intrinsics/Operation.h"
 #include "llvm/ADT/APFloat.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/FMF.h"
 #include <map>
@@ -288,10 +289,15 @@ Subject subjectOf(const Rule &R, LLVMContext &Context) {
   return Made;
 }
 
-static bool touchesMemory(const Term &T) {
-  return T.is(Prim::P_load) || T.is(Prim::P_store) ||
-         any_of(seq<unsigned>(T.NumArgs),
-                [&](unsigned I) { return touchesMemory(T.arg(I)); });
+static bool touchesMemory(const Term &Meaning) {
+  SetVector<const Term *> Parts;
+  Parts.insert(&Meaning);
+  for (size_t At = 0; At < Parts.size(); ++At)
+    for (unsigned I = 0; I < Parts[At]->NumArgs; ++I)
+      Parts.insert(&Parts[At]->arg(I));
+  return any_of(Parts, [](const Term *T) {
+    return T->is(Prim::P_load) || T->is(Prim::P_store);
+  });
 }
 
 std::vector<Subject> subjectsOf(const Row &R, LLVMContext &Context) {

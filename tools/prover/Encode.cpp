@@ -11,17 +11,42 @@ static expr either(const expr &A, const expr &B) {
   return A.is_false() ? B : B.is_false() ? A : A || B;
 }
 
-Encoder::Encoder(z3::context &Z, const Claim &C, Encoding How, unsigned VScale)
+Lanes constantSteps(const Program &P, const FixedInputs &Fixed) {
+  Lanes Known;
+  for (const Step &S : P.Steps) {
+    Lanes Args;
+    for (unsigned Arg : S.Args)
+      Args.push_back(Known[Arg]);
+    if (S.Kind == Step::Literal)
+      Known.push_back(S.Value);
+    else if (S.Kind == Step::Input && Fixed.count(S.Value))
+      Known.push_back(Fixed.at(S.Value));
+    else if (S.Kind == Step::Apply && primitive(S.Op).LaneWise)
+      Known.push_back(evaluateLane(P, S, Args));
+    else
+      Known.push_back(std::nullopt);
+  }
+  return Known;
+}
+
+Encoder::Encoder(z3::context &Z, const Claim &C, Encoding How, unsigned VScale,
+                 const FixedInputs &Fixed)
     : Z(Z), C(C), How(How), VScale(VScale), Domain(Z.bool_val(true)) {
   expr No = Z.bool_val(false);
-  for (auto [Index, S, Live] : enumerate(C.P.Steps, C.liveSteps())) {
-    if (S.Kind == Step::Input)
-      Values.push_back(input(S));
-    else if (S.Kind == Step::Apply && Live)
-      Values.push_back(apply(S));
+  for (auto [Index, S, Live, Known] :
+       enumerate(C.P.Steps, C.liveSteps(), constantSteps(C.P, Fixed))) {
+    // The evaluator rounds, and a select can hide undefined behaviour from it.
+    bool Folds = Known && (S.Kind != Step::Apply ||
+                           (How != Encoding::Real && S.Op != Prim::P_select &&
+                            all_of(S.Args, [&](unsigned Arg) {
+                              return Values[Arg].Traps.is_false();
+                            })));
+    if (Folds || (!Live && S.Kind != Step::Input))
+      Values.push_back({{laneCount(S.Ty),
+                         {literalLane(Z, How, S.Ty, Known.value_or(0)), No}},
+                        No});
     else
-      Values.push_back(
-          {{laneCount(S.Ty), {literalLane(Z, How, S.Ty, S.Value), No}}, No});
+      Values.push_back(S.Kind == Step::Input ? input(S) : apply(S));
     for (const Claim::Use &U : C.Uses)
       if (U.Result == Index && U.Kind->LaneWise && U.Kind->Id != RowId::Sel)
         applyRowPoison(U);
@@ -65,6 +90,8 @@ SymbolicLane Encoder::laneWise(const Step &S, ArrayRef<SymbolicLane> Args,
   if (S.Op == Prim::P_splat)
     return Args[0];
   if (S.Op == Prim::P_select) {
+    if (Args[0].Bits.is_numeral() && Args[0].Poison.is_false())
+      return Args[Args[0].Bits.get_numeral_uint() ? 1 : 2];
     expr Test = isSet(Args[0].Bits);
     bool Clean = Args[1].Poison.is_false() && Args[2].Poison.is_false();
     return {ite(Test, Args[1].Bits, Args[2].Bits),
@@ -229,13 +256,17 @@ std::vector<expr> Encoder::violations() const {
   if (C.Source)
     Given = Given && !Values[*C.Source].Traps;
 
-  std::vector<expr> Violations = {Given && Target.Traps};
+  std::vector<expr> Violations;
+  if (!Target.Traps.is_false())
+    Violations.push_back(Given && Target.Traps);
   for (auto [I, L] : enumerate(Target.Lanes)) {
     expr Wrong = L.Poison;
     for (unsigned Goal : C.Goals) {
       ArrayRef<SymbolicLane> Holds = Values[Goal].Lanes;
-      Wrong = Wrong || !isSet(Holds[I % Holds.size()].Bits);
+      Wrong = either(Wrong, !isSet(Holds[I % Holds.size()].Bits));
     }
+    if (Wrong.is_false())
+      continue;
     if (C.Source)
       Wrong = Wrong && !Values[*C.Source].Lanes[I].Poison;
     Violations.push_back(Given && Wrong);

@@ -5,6 +5,7 @@
 
 #include "tools/prover/Arithmetic.h"
 #include "tools/prover/Sample.h"
+#include <map>
 
 namespace svefold {
 
@@ -18,10 +19,17 @@ struct SymbolicValue {
   z3::expr Traps;
 };
 
+/// Inputs that one case of a proof takes as constants, by number.
+using FixedInputs = std::map<unsigned, uint64_t>;
+
+/// The value of each step that \p Fixed and the literals decide.
+Lanes constantSteps(const Program &P, const FixedInputs &Fixed);
+
 class Encoder {
 public:
   /// A \p VScale of 0 encodes one lane of a lane-wise claim.
-  Encoder(z3::context &Z, const Claim &C, Encoding How, unsigned VScale);
+  Encoder(z3::context &Z, const Claim &C, Encoding How, unsigned VScale,
+          const FixedInputs &Fixed = {});
 
   /// False if the claim uses a primitive that has no encoding.
   bool isComplete() const { return Complete; }

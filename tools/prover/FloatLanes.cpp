@@ -33,6 +33,9 @@ public:
   expr nan() const {
     return infinity() | Z.bv_val(uint64_t(1) << (Precision - 2), Bits);
   }
+  expr one() const {
+    return Z.bv_val(maxUIntN(Bits - Precision - 1) << (Precision - 1), Bits);
+  }
   expr withSign(const expr &Sign, const expr &X) const {
     return concat(Sign, X.extract(Bits - 2, 0));
   }
@@ -51,10 +54,10 @@ public:
   expr compare(CmpInst::Predicate Test, const expr &A, const expr &B) const;
   expr rounding(Prim Op, ArrayRef<expr> Args) const;
   expr factored(Encoding How, Prim Op, ArrayRef<expr> Args) const;
-  expr integral(Z3_ast Mode, const expr &X) const {
-    expr Rounding = wrap(Mode);
-    return bits(wrap(Z3_mk_fpa_round_to_integral(Z, Rounding, real(X))));
-  }
+  std::optional<expr> unrounded(Encoding How, Prim Op,
+                                ArrayRef<expr> Args) const;
+  expr arithmetic(Encoding How, Prim Op, ArrayRef<expr> Args) const;
+  expr integral(Prim Op, const expr &X) const;
   expr toInteger(const expr &X, unsigned Width, bool Signed) const;
 
   z3::context &Z;
@@ -108,7 +111,9 @@ expr Format::factored(Encoding How, Prim Op, ArrayRef<expr> Args) const {
       return withSign(Sign, Core({X, Y}));
     case Prim::P_fadd: {
       expr Size = Core({X, withSign(Sign, Y)}) & Core({Y, withSign(Sign, X)});
-      return withSign(topBit(ite(X == Y, A & B, ite(ugt(X, Y), A, B))), Size);
+      expr Cancels = X == Y && isSet(Sign);
+      return ite(Cancels, ite(X == infinity(), nan(), like(A, 0)),
+                 withSign(topBit(ite(ugt(X, Y), A, B)), Size));
     }
     case Prim::P_fma: {
       // The sign of a zero tells a cancellation from an underflow, so it is
@@ -129,6 +134,66 @@ expr Format::factored(Encoding How, Prim Op, ArrayRef<expr> Args) const {
   for (const expr &Arg : Args)
     AnyNaN = AnyNaN || isNaN(Arg);
   return ite(AnyNaN, nan(), Result);
+}
+
+/// The cases in which a constant 0 or 1 leaves one step of \p Op exact.
+std::optional<expr> Format::unrounded(Encoding How, Prim Op,
+                                      ArrayRef<expr> Args) const {
+  auto Is = [&](const expr &X, const expr &Size) {
+    return (size(X) == Size).simplify().is_true();
+  };
+  expr Zero = Z.bv_val(0, Bits);
+  for (bool Swapped : {false, true}) {
+    if (Op == Prim::P_fsqrt || (Swapped && Op == Prim::P_fdiv))
+      break;
+    const expr &A = Args[Swapped], &B = Args[!Swapped];
+    if (Op == Prim::P_fadd && Is(B, Zero))
+      return ite(isZero(A), A & B, A);
+    if ((Op == Prim::P_fmul || Op == Prim::P_fdiv) && Is(B, one()))
+      return flipped(topBit(B), A);
+    if (Op == Prim::P_fmul && Is(B, Zero))
+      return ite(ult(size(A), infinity()), flipped(topBit(A), B), nan());
+    if (Op == Prim::P_fma && (Is(B, Zero) || Is(B, one())))
+      return arithmetic(How, Prim::P_fadd,
+                        {arithmetic(How, Prim::P_fmul, {A, B}), Args[2]});
+  }
+  if (Op != Prim::P_fma || !Is(Args[2], Zero))
+    return std::nullopt;
+  expr Product = arithmetic(How, Prim::P_fmul, Args.take_front(2));
+  return ite(isZero(Args[0]) || isZero(Args[1]),
+             arithmetic(How, Prim::P_fadd, {Product, Args[2]}), Product);
+}
+
+expr Format::arithmetic(Encoding How, Prim Op, ArrayRef<expr> Args) const {
+  if (How != Encoding::Abstract && How != Encoding::Factored)
+    return rounding(Op, Args);
+  if (std::optional<expr> Result = unrounded(How, Op, Args))
+    return *Result;
+  return factored(How, Op, Args);
+}
+
+/// Adds what carries into the units when \p X rounds away from zero, and
+/// clears the bits below them.
+expr Format::integral(Prim Op, const expr &X) const {
+  expr Size = size(X), None = like(X, 0), Point = like(X, Precision - 1);
+  expr Fraction =
+      lshr(like(X, maxUIntN(Precision - 1)), lshr(Size - one(), Point));
+  expr Half = one() - shl(like(X, 1), Point);
+  expr Carry = None, Rises = Z.bool_val(false);
+  if (Op == Prim::P_fround) {
+    Carry = Fraction ^ lshr(Fraction, 1);
+    Rises = uge(Size, Half);
+  } else if (Op == Prim::P_froundeven) {
+    expr Odd = (Size & ~Fraction & shl(Fraction, 1)) != None;
+    Carry = ite(Odd, Fraction ^ lshr(Fraction, 1), lshr(Fraction, 1));
+    Rises = ugt(Size, Half);
+  } else if (Op != Prim::P_ftrunc) {
+    expr Away = topBit(X) == Z.bv_val(Op == Prim::P_ffloor, 1);
+    Carry = ite(Away, Fraction, None);
+    Rises = Away && Size != None;
+  }
+  return withSign(topBit(X), ite(ult(Size, one()), ite(Rises, one(), None),
+                                 (Size + Carry) & ~Fraction));
 }
 
 expr Format::toInteger(const expr &X, unsigned Width, bool Signed) const {
@@ -214,9 +279,7 @@ std::optional<expr> floatLane(Encoding How, Prim Op, ArrayRef<expr> Args,
   if (Op == Prim::P_fsub)
     return floatLane(How, Prim::P_fadd, {A, F.negated(B)}, From, To);
   if (isCostly(Op))
-    return How == Encoding::Abstract || How == Encoding::Factored
-               ? F.factored(How, Op, Args)
-               : F.rounding(Op, Args);
+    return F.arithmetic(How, Op, Args);
   // clang-format off
   switch (Op) {
   case Prim::P_fneg: return F.negated(A);
@@ -225,11 +288,9 @@ std::optional<expr> floatLane(Encoding How, Prim Op, ArrayRef<expr> Args,
     return ite(F.isNaN(A) || F.isNaN(B), F.nan(), ite(F.precedes(A, B), A, B));
   case Prim::P_fmaximum:
     return ite(F.isNaN(A) || F.isNaN(B), F.nan(), ite(F.precedes(A, B), B, A));
-  case Prim::P_ffloor: return F.integral(Z3_mk_fpa_rtn(Z), A);
-  case Prim::P_fceil: return F.integral(Z3_mk_fpa_rtp(Z), A);
-  case Prim::P_ftrunc: return F.integral(Z3_mk_fpa_rtz(Z), A);
-  case Prim::P_fround: return F.integral(Z3_mk_fpa_rna(Z), A);
-  case Prim::P_froundeven: return F.integral(F.Nearest, A);
+  case Prim::P_ffloor: case Prim::P_fceil: case Prim::P_ftrunc:
+  case Prim::P_fround: case Prim::P_froundeven:
+    return F.integral(Op, A);
   default: return std::nullopt;
   }
   // clang-format on

@@ -21,6 +21,8 @@ static cl::list<std::string>
             cl::desc("[rule, group, 'rows' or glob ...]"));
 static cl::opt<bool> Verbose("v", cl::cat(Category),
                              cl::desc("Show each verdict and its time"));
+static cl::opt<unsigned> Effort("effort", cl::cat(Category), cl::init(1),
+                                cl::desc("Multiply the solver's budget"));
 static cl::opt<bool> Update("update", cl::cat(Category),
                             cl::desc("Record the verdicts of the rules"));
 static cl::opt<bool> Check("check", cl::cat(Category),
@@ -108,7 +110,7 @@ int main(int Count, char **Arguments) {
   for (const Subject &S : chosenSubjects(Context)) {
     PrettyStackTraceFormat Trace("proving %s", S.Name.c_str());
     std::clock_t Start = std::clock();
-    Verdict V = prove(S);
+    Verdict V = prove(S, Effort);
     if (Verbose)
       outs() << formatv("{0,6:f2} s  ",
                         double(std::clock() - Start) / CLOCKS_PER_SEC);

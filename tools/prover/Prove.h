@@ -19,7 +19,8 @@ struct Verdict {
   std::string Detail;
 };
 
-Verdict prove(const Subject &S);
+/// \p Effort multiplies the solver's budget.
+Verdict prove(const Subject &S, unsigned Effort = 1);
 
 /// Inputs that meet the assumptions of \p C, if any can be found.
 std::optional<Sample> findWitness(const Claim &C);

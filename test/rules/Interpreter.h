@@ -1,0 +1,17 @@
+// Runs a function of one block with the evaluator.
+
+#ifndef SVEFOLD_TEST_RULES_INTERPRETER_H
+#define SVEFOLD_TEST_RULES_INTERPRETER_H
+
+#include "intrinsics/Evaluate.h"
+#include "llvm/IR/Function.h"
+
+namespace svefold {
+
+/// What \p F returns. Lanes that are unknown, undefined or poison are empty.
+Lanes interpret(const llvm::Function &F, llvm::ArrayRef<Lanes> Arguments,
+                unsigned VScale);
+
+} // namespace svefold
+
+#endif
