@@ -150,9 +150,9 @@ static Value *quadwordOfLocal(Site &At) {
 }
 
 static Value *quadwordOfLoad(Site &At) {
-  std::optional<Shuffle> Repeat = matchShuffle(&At.Inst);
-  if (!Repeat || Repeat->Kind != Shuffle::Quadword ||
-      Repeat->Amount >= At.Machine.VScales.front())
+  std::optional<Shuffle> Repeat =
+      At.is(RowId::DupQLane) ? matchShuffle(&At.Inst) : std::nullopt;
+  if (!Repeat || Repeat->Amount >= At.Machine.VScales.front())
     return nullptr;
   std::optional<Access> Load = matchVectorLoad(Repeat->Inputs[0]);
   if (!Load || Load->Shape != Access::Contiguous || !Load->Inst->hasOneUse() ||
@@ -167,7 +167,8 @@ static Value *quadwordOfLoad(Site &At) {
 }
 
 static Value *unpackOfLoad(Site &At) {
-  std::optional<Shuffle> Unpack = matchShuffle(&At.Inst);
+  std::optional<Shuffle> Unpack =
+      isPermute(&At.Inst) ? matchShuffle(&At.Inst) : std::nullopt;
   if (!Unpack || Unpack->Kind != Shuffle::Unpack ||
       !isPacked(At.Inst.getType()))
     return nullptr;

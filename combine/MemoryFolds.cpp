@@ -100,7 +100,7 @@ static Value *fromSameBytes(Site &At, const Access &Load,
   const Linear &Distance = Source.Distance;
   if (Load.Shape == Access::Scalar) {
     // A scalar load is as cheap as moving a lane, and frees the vector.
-    if (!Source.isStore() || !isPacked(Source.Ty) || Distance.PerVScale ||
+    if (!isPacked(Source.Ty) || Distance.PerVScale ||
         Distance.Fixed % Load.size() || Distance.Fixed >= 64 ||
         Source.Parts != 1)
       return nullptr;
@@ -129,9 +129,9 @@ static Value *fromSameBytes(Site &At, const Access &Load,
                            {Whole, B.getInt64(0)});
 }
 
-template <bool FromStore> static Value *loadAtHand(Site &At) {
+static Value *loadAtHand(Site &At) {
   std::optional<Access> Load = matchAccess(&At.Inst);
-  if (!Load || Load->isStore() || (!FromStore && Load->Shape == Access::Scalar))
+  if (!Load || Load->isStore())
     return nullptr;
   auto IsFirstField = [](User *U) {
     return match(U, m_ExtractValue<0>(m_Value()));
@@ -139,10 +139,10 @@ template <bool FromStore> static Value *loadAtHand(Site &At) {
   Neighbours Near(At, *Load);
   for (const Neighbour &Source : Near.earlier()) {
     std::optional<unsigned> Part = Near.partIn(Source);
-    if (Source.isStore() != FromStore || (!Part && !Near.isCoveredBy(Source)) ||
+    if ((!Part && !Near.isCoveredBy(Source)) ||
         !keepsEveryLane(Source, At.Machine))
       continue;
-    bool CopiesTuple = FromStore && Source.Parts > 1 && !isLocal(*Load) &&
+    bool CopiesTuple = Source.Stored.size() > 1 && !isLocal(*Load) &&
                        isReturned(*Load) &&
                        !(Part == 0U && all_of(At.Inst.users(), IsFirstField));
     if (CopiesTuple ||
@@ -159,11 +159,12 @@ template <bool FromStore> static Value *loadAtHand(Site &At) {
 static Value *loadWidened(Site &At) {
   std::optional<Access> Load = matchAccess(&At.Inst);
   if (!Load || Load->isStore() || !Load->Mask || Load->Parts != 1 ||
-      Load->Shape != Access::Contiguous || !seenOnlyIn(At, *Load, Load->Mask))
+      Load->Shape != Access::Contiguous || Load->Pointer->hasOneUse() ||
+      !seenOnlyIn(At, *Load, Load->Mask))
     return nullptr;
   Neighbours Near(At, *Load);
   for (const Neighbour &Wider : Near.later())
-    if (!Wider.isStore() && Wider.Shape == Access::Contiguous &&
+    if (Wider.Shape == Access::Contiguous &&
         Wider.Inst->getParent() == At.Inst.getParent() && Near.partIn(Wider) &&
         isSubset(Load->Mask, Wider.Mask) && !isSubset(Wider.Mask, Load->Mask) &&
         (!Wider.Mask || At.Dominators.dominates(Wider.Mask, &At.Inst)) &&
@@ -198,7 +199,7 @@ static Value *storeOverwritten(Site &At) {
     return nullptr;
   Neighbours Near(At, *Store);
   for (const Neighbour &Next : Near.later())
-    if (Next.isStore() && Near.isCoveredBy(Next))
+    if (Near.isCoveredBy(Next))
       return Near.isUntouched(*Store, ModRefInfo::Ref, At.Inst, *Next.Inst)
                  ? At.erased()
                  : nullptr;
@@ -225,6 +226,12 @@ static bool isPartOf(Value *V, const Access &Source, unsigned Part,
 /// Whether the memory of \p Store already holds \p Values.
 static bool alreadyHolds(Site &At, const Access &Store,
                          ArrayRef<Value *> Values) {
+  // What is computed for this store alone is not in memory yet.
+  if (Value *First = Values[0];
+      isa<Instruction>(First) && First->hasOneUse() &&
+      !isa<SelectInst, BitCastInst, ExtractValueInst>(First) &&
+      !matchAccess(First))
+    return false;
   Neighbours Near(At, Store);
   for (const Neighbour &Source : Near.earlier()) {
     std::optional<unsigned> First = Near.partIn(Source);
@@ -271,12 +278,9 @@ ArrayRef<Fold> memoryFolds() {
   static const Fold Folds[] = {
       {{"access_no_lane", "memory", "load(none) -> 0; store(none) -> nothing"},
        noLaneAccessed},
-      {{"load_of_store", "memory",
-        "store(pg, m, x), load(subset, m) -> sel(subset, x, 0)"},
-       loadAtHand<true>},
-      {{"load_of_load", "memory",
-        "x = load(pg, m), load(subset, m) -> sel(subset, x, 0)"},
-       loadAtHand<false>},
+      {{"load_at_hand", "memory",
+        "store(pg, m, x) or x = load(pg, m), then load(subset, m) -> x"},
+       loadAtHand},
       {{"load_widened", "memory",
         "load(subset, m), load(pg, m) -> load(pg, m) for both"},
        loadWidened},

@@ -61,22 +61,30 @@ static std::optional<MemoryLocation> locationOf(const Access &A) {
              : MemoryLocation::getAfter(A.Pointer, Tags);
 }
 
+static const Value *objectOf(const Access &A) {
+  return A.Pointer ? getUnderlyingObject(A.Pointer) : nullptr;
+}
+
+Neighbours::Neighbours(Site &At, const Access &Centre)
+    : At(At), Centre(Centre), Object(objectOf(Centre)) {}
+
 const Linear &Neighbours::address() const {
   if (!Address)
     Address = Centre.address(At.Machine);
   return *Address;
 }
 
-bool Neighbours::consider(Instruction &I, SmallVectorImpl<Neighbour> &Found) {
+bool Neighbours::consider(Instruction &I, bool Ahead,
+                          SmallVectorImpl<Neighbour> &Found) {
   if (++Instructions > MaxInstructions)
     return false;
   std::optional<Access> Other = matchAccess(&I);
   if (!Other || Other->Shape == Access::Scalar)
     return true;
-  auto Object = [](const Access &A) {
-    return A.Pointer ? getUnderlyingObject(A.Pointer) : nullptr;
-  };
-  if (Object(*Other) == Object(Centre)) {
+  // Ahead, only an access of the same kind can stand in for the centre.
+  bool Matters = Ahead ? Other->isStore() == Centre.isStore()
+                       : Other->isStore() || Centre.Shape != Access::Scalar;
+  if (Matters && objectOf(*Other) == Object) {
     Linear Distance = Linear(address()).add(Other->address(At.Machine), -1);
     if (Distance.Terms.empty() && isModest(Distance))
       Found.push_back({*Other, Distance});
@@ -94,7 +102,7 @@ SmallVector<Neighbour, 2> Neighbours::earlier() {
       I = Above->getBlock()->getTerminator();
     else
       return Found;
-    if (!consider(*I, Found))
+    if (!consider(*I, /*Ahead=*/false, Found))
       return Found;
   }
 }
@@ -103,7 +111,8 @@ SmallVector<Neighbour, 2> Neighbours::later() {
   SmallVector<Neighbour, 2> Found;
   Instructions = Accesses = 0;
   for (Instruction *I = Centre.Inst->getNextNode();
-       consider(*I, Found) && isGuaranteedToTransferExecutionToSuccessor(I);) {
+       consider(*I, /*Ahead=*/true, Found) &&
+       isGuaranteedToTransferExecutionToSuccessor(I);) {
     if (!I->isTerminator()) {
       I = I->getNextNode();
       continue;
@@ -170,7 +179,7 @@ std::optional<unsigned> Neighbours::partIn(const Neighbour &Other) const {
   if ((Centre.Shape == Access::Quadword) != (Other.Shape == Access::Quadword) ||
       lanesPerGranule(Centre.Ty) != lanesPerGranule(Other.Ty) ||
       Centre.size() != Other.size() || Distance.PerLane || Distance.PerVScale ||
-      Distance.Fixed % Centre.size() ||
+      int64_t(Distance.Fixed) < 0 || Distance.Fixed % Centre.size() ||
       Distance.Fixed / Centre.size() + Centre.Parts > Other.Parts)
     return std::nullopt;
   return Distance.Fixed / Centre.size();

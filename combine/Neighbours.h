@@ -18,13 +18,13 @@ struct Neighbour : Access {
 class Neighbours {
 public:
   /// A search gives up after this many instructions or accesses.
-  static constexpr unsigned MaxInstructions = 96, MaxAccesses = 16;
+  static constexpr unsigned MaxInstructions = 64, MaxAccesses = 12;
 
-  Neighbours(Site &At, const Access &Centre) : At(At), Centre(Centre) {}
+  Neighbours(Site &At, const Access &Centre);
 
   /// The vector accesses that always run before the centre, nearest first.
   llvm::SmallVector<Neighbour, 2> earlier();
-  /// The vector accesses that always run after it, nearest first.
+  /// The loads that always follow a load, or the stores that follow a store.
   llvm::SmallVector<Neighbour, 2> later();
 
   /// Whether nothing after \p From and before \p To has \p Effect on the memory
@@ -42,10 +42,12 @@ public:
 
 private:
   /// Adds \p I if it is a neighbour. False once the search must end.
-  bool consider(llvm::Instruction &I, llvm::SmallVectorImpl<Neighbour> &Found);
+  bool consider(llvm::Instruction &I, bool Ahead,
+                llvm::SmallVectorImpl<Neighbour> &Found);
 
   Site &At;
   const Access &Centre;
+  const llvm::Value *Object;
   mutable std::optional<Linear> Address;
   unsigned Instructions = 0, Accesses = 0;
 };

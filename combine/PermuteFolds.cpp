@@ -12,23 +12,14 @@ using namespace llvm::PatternMatch;
 
 namespace svefold {
 
-/// Whether \p S takes bytes from one lane to another.
-static bool crossesLanes(const std::optional<Shuffle> &S) {
-  return S && !is_contained({Shuffle::Splat, Shuffle::Cast, Shuffle::WithinLane,
-                             Shuffle::Mirror, Shuffle::Select},
-                            S->Kind);
-}
-
 /// The site as a shuffle, if it or one of its inputs is a permute.
 static std::optional<Shuffle> matchPermute(Site &At) {
-  std::optional<Shuffle> S = matchShuffle(&At.Inst);
-  if (!S || S->Kind == Shuffle::Splat || S->Kind == Shuffle::Cast)
+  if (!isPermute(&At.Inst) && none_of(At.Inst.operands(), [](Value *Input) {
+        return isPermute(withoutCasts(Input));
+      }))
     return std::nullopt;
-  return crossesLanes(S) || any_of(S->Inputs,
-                                   [](Value *Input) {
-                                     return crossesLanes(
-                                         matchShuffle(withoutCasts(Input)));
-                                   })
+  std::optional<Shuffle> S = matchShuffle(&At.Inst);
+  return S && S->Kind != Shuffle::Splat && S->Kind != Shuffle::Cast
              ? S
              : std::nullopt;
 }
@@ -127,22 +118,62 @@ static Value *permuteIsLane(Site &At) {
   return Ty->isVectorTy() ? At.build(RowId::Dup, Ty, {Scalar}) : Scalar;
 }
 
-/// The row that \p R is, with its last factor taken from one lane or one group
-/// of each 128 bits.
-static const Row *unindexed(const Row &R) {
-  StringRef Name = R.Name;
-  if (!Name.consume_back("Lane") || R.shape().count('i') != 1)
+/// Pairs of rows: one, and the same with its last factor taken from one lane or
+/// one group of each 128 bits.
+static const DenseMap<const Row *, const Row *> &indexedTwins() {
+  static const auto Twins = [] {
+    DenseMap<const Row *, const Row *> Pairs;
+    for (const Row &Indexed : rows())
+      if (StringRef Name = Indexed.Name;
+          Name.consume_back("Lane") && Indexed.shape().count('i') == 1)
+        for (const Row &Base : rows())
+          if (Base.Name == Name && Base.shape() == Indexed.shape().drop_back())
+            Pairs.insert_range(ArrayRef<std::pair<const Row *, const Row *>>{
+                {&Base, &Indexed}, {&Indexed, &Base}});
+    return Pairs;
+  }();
+  return Twins;
+}
+
+/// A factor that is one lane of a vector whose quadwords are all the same.
+static Value *factorIsLane(Site &At) {
+  const Row *Indexed = At.Op ? indexedTwins().lookup(At.Op->Kind) : nullptr;
+  if (!Indexed || Indexed->numOperands() < At.Op->Operands.size() ||
+      At.Op->Inactive || Indexed->Name.contains("Dot") ||
+      !Indexed->accepts(At.Op->Ty) || !At.Machine.has(Indexed->Needs))
     return nullptr;
-  const Row *Base =
-      find_if(rows(), [&](const Row &B) { return B.Name == Name; });
-  return Base != rows().end() && Base->shape() == R.shape().drop_back()
-             ? Base
-             : nullptr;
+  // The back end fuses generic operations, but no indexed one.
+  if (At.Op->Operands.size() == 2 && any_of(At.Inst.users(), [](User *U) {
+        std::optional<Operation> Sum = matchOperation(U);
+        return Sum &&
+               is_contained({RowId::Add, RowId::Sub, RowId::FAdd, RowId::FSub},
+                            Sum->Kind->Id);
+      }))
+    return nullptr;
+  SmallVector<Value *, 4> Operands = At.Op->Operands;
+  for (bool Swapped : {false, true}) {
+    if (Swapped && At.Op->Kind->Commutes)
+      std::swap(Operands.back(), Operands.end()[-2]);
+    Value *Scalar = getSplatValue(Operands.back()), *Vector;
+    uint64_t Index;
+    if (Scalar && Operands.back()->hasOneUse() &&
+        match(Scalar, m_ExtractElt(m_Value(Vector), m_ConstantInt(Index))) &&
+        Vector->getType() == Operands.back()->getType() &&
+        Index < lanesPerGranule(Vector->getType()) &&
+        (At.Machine.VScales.back() == 1 ||
+         matchOperation(Vector, RowId::Ld1RQ) ||
+         matchOperation(Vector, RowId::DupQLane))) {
+      Operands.back() = Vector;
+      Operands.push_back(At.B.getInt32(Index));
+      return At.build(Indexed->Id, At.Op->Ty, Operands);
+    }
+  }
+  return nullptr;
 }
 
 static Value *indexedFactorIsConstant(Site &At) {
-  const Row *Base = At.Op ? unindexed(*At.Op->Kind) : nullptr;
-  if (!Base)
+  const Row *Base = At.Op ? indexedTwins().lookup(At.Op->Kind) : nullptr;
+  if (!Base || Base->numOperands() > At.Op->Operands.size())
     return nullptr;
   SmallVector<Value *, 4> Operands(drop_end(At.Op->Operands));
   Value *&Factor = Operands.back();
@@ -250,7 +281,8 @@ Value *Hoister::throughOperation(ArrayRef<Value *> Inputs, unsigned Depth) {
 }
 
 static Value *permuteOfOperation(Site &At) {
-  std::optional<Shuffle> S = matchShuffle(&At.Inst);
+  std::optional<Shuffle> S =
+      isPermute(&At.Inst) ? matchShuffle(&At.Inst) : std::nullopt;
   if (!S || !is_contained({Shuffle::Zip, Shuffle::Unzip, Shuffle::Transpose,
                            Shuffle::Reverse},
                           S->Kind))

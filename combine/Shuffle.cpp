@@ -207,6 +207,16 @@ std::optional<Shuffle> matchShuffle(Value *V) {
              : std::nullopt;
 }
 
+bool isPermute(const Value *V) {
+  const auto *Call = dyn_cast<IntrinsicInst>(V);
+  if (!Call)
+    return isa<ExtractElementInst>(V);
+  ID Id = Call->getIntrinsicID();
+  const Form *F = formOf(Id);
+  return F ? F->row().Topic == row(RowId::Zip1).Topic
+           : Id == vector_reverse || Id == vector_insert;
+}
+
 Pick Shuffle::pick(unsigned Byte, unsigned Length) const {
   unsigned Lane = Byte / Size, Part = Byte % Size, Lanes = Length / Size;
   // A lane of the inputs, laid end to end.

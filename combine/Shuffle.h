@@ -63,6 +63,8 @@ struct Shuffle {
 };
 
 std::optional<Shuffle> matchShuffle(llvm::Value *V);
+/// A quick test of whether \p V may take bytes from one lane to another.
+bool isPermute(const llvm::Value *V);
 
 /// The bytes from one lane of \p Ty to the next.
 unsigned laneBytes(const llvm::Type *Ty);
