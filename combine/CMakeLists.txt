@@ -34,6 +34,7 @@ target_sources(SVEFold PRIVATE
   PredicateCone.cpp
   ReduceFolds.cpp
   ReuseFolds.cpp
+  OpaqueFolds.cpp
   Rules.cpp
   Shuffle.cpp
 )

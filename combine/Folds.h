@@ -18,6 +18,7 @@ llvm::ArrayRef<Fold> permuteFolds();
 llvm::ArrayRef<Fold> predicateFolds();
 llvm::ArrayRef<Fold> reduceFolds();
 llvm::ArrayRef<Fold> reuseFolds();
+llvm::ArrayRef<Fold> opaqueFolds();
 
 } // namespace svefold
 

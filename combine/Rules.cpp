@@ -35,6 +35,7 @@ ArrayRef<Fold> folds() {
              gatherFolds(),
              permuteFolds(),
              reduceFolds(),
+             opaqueFolds(),
          })
       for (const Fold &F : Topic)
         Folds.push_back(F);

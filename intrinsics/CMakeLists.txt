@@ -9,6 +9,7 @@ set(table
   table/Memory.td
   table/Move.td
   table/Narrowing.td
+  table/Opaque.td
   table/Pairwise.td
   table/Permute.td
   table/Predicate.td
@@ -30,7 +31,7 @@ target_sources(SVEFold PRIVATE
   Evaluate.cpp
   Expand.cpp
   Facts.cpp
-  LookUp.cpp
+  Lookup.cpp
   Operation.cpp
   Predicates.cpp
   Program.cpp

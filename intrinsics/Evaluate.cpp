@@ -205,6 +205,11 @@ static Lane acrossLanes(const Program &P, const Step &S, ArrayRef<Lanes> Values,
     Lane Index = laneAt(B, I);
     return Index && *Index < Count ? laneAt(A, *Index) : std::nullopt;
   }
+  case Prim::P_inttoptr:
+    return laneAt(A, I);
+  case Prim::P_ptradd:
+    return laneAt(A, I) && laneAt(B, I) ? Lane(*laneAt(A, I) + *laneAt(B, I))
+                                        : std::nullopt;
   case Prim::P_compress:
     for (size_t At = 0; At < Count; ++At) {
       Lane Active = laneAt(B, At);
@@ -236,8 +241,7 @@ evaluateSteps(const Program &P, ArrayRef<Lanes> Inputs, unsigned VScale) {
       Result = Inputs[S.Value];
     } else if (S.Kind == Step::Literal) {
       Result = {S.Value};
-    } else if (is_contained({Typing::Address, Typing::Load, Typing::Store},
-                            primitive(S.Op).Types)) {
+    } else if (S.Op == Prim::P_load || S.Op == Prim::P_store) {
       return std::nullopt;
     } else if (primitive(S.Op).LaneWise) {
       size_t Count = 1;

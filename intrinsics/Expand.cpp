@@ -43,9 +43,11 @@ static Value *permute(IRBuilderBase &B, Type *Ty, Value *Table,
                 Indices),
         Ty);
   BasicBlock &Entry = B.GetInsertBlock()->getParent()->getEntryBlock();
-  Value *Slot =
+  AllocaInst *Slot =
       IRBuilder<>(&Entry, Entry.begin()).CreateAlloca(Table->getType());
-  B.CreateStore(Table, Slot);
+  // The back end cannot align a pair of vectors to its own size.
+  Slot->setAlignment(Align(16));
+  B.CreateAlignedStore(Table, Slot, Slot->getAlign());
   Value *Addresses = B.CreateGEP(
       Ty->getScalarType(), Slot,
       B.CreateZExt(Indices, Indices->getType()->getWithNewBitWidth(64)));
@@ -57,7 +59,8 @@ static Value *emit(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
   uint64_t Lanes = lanesPerGranule(Ty);
   switch (S.Op) {
   case Prim::P_select:
-    return B.CreateSelect(Args[0], Args[1], Args[2]);
+    // Flags would make poison of a NaN that it only passes on.
+    return B.CreateSelectFMF(Args[0], Args[1], Args[2], FastMathFlags());
   case Prim::P_abs:
   case Prim::P_ctlz:
   case Prim::P_cttz:
@@ -213,18 +216,52 @@ static bool takesFlags(const Program &P) {
   });
 }
 
-Value *expand(IRBuilderBase &B, const Program &P, ArrayRef<Value *> Inputs) {
+static bool isAccess(const Step &S) {
+  return S.Kind == Step::Apply &&
+         (S.Op == Prim::P_load || S.Op == Prim::P_store);
+}
+
+/// \p Origin, if any, is the call whose access to memory the program makes.
+static Value *expand(IRBuilderBase &B, const Program &P,
+                     ArrayRef<Value *> Inputs, const Instruction *Origin) {
   IRBuilderBase::FastMathFlagGuard Guard(B);
   if (B.getFastMathFlags().any() && !takesFlags(P))
     B.clearFastMathFlags();
-  return Expander{B, P, Inputs, SmallVector<Value *, 16>(P.Steps.size())}.get(
-      P.Result);
+  Expander Steps{B, P, Inputs, SmallVector<Value *, 16>(P.Steps.size())};
+  Value *Result = Steps.get(P.Result);
+  for (auto [S, Emitted] : zip(P.Steps, Steps.Values))
+    if (Origin && Emitted && isAccess(S))
+      cast<Instruction>(Emitted)->copyMetadata(
+          *Origin, {LLVMContext::MD_tbaa, LLVMContext::MD_alias_scope,
+                    LLVMContext::MD_noalias, LLVMContext::MD_access_group,
+                    LLVMContext::MD_nosanitize});
+  return Result;
+}
+
+Value *expand(IRBuilderBase &B, const Program &P, ArrayRef<Value *> Inputs) {
+  return expand(B, P, Inputs, nullptr);
 }
 
 Value *expandTerm(IRBuilderBase &B, const Term &Body, Type *Result,
                   ArrayRef<Value *> Variables) {
   return expand(B, Program::forTerm(Body, Result, typesOf(Variables)),
                 Variables);
+}
+
+/// The unknown lanes of `_x` results are undefined, and each read of one may
+/// see another value. That would defeat the guards that make a meaning total.
+static bool readsTwice(const Program &P, unsigned Input) {
+  // How many paths lead from the input to each step. A select takes one arm.
+  SmallVector<unsigned, 16> Paths(P.Steps.size());
+  Paths[Input] = 1;
+  for (auto [Index, S] : enumerate(P.Steps)) {
+    for (unsigned Arg : S.Args)
+      Paths[Index] += Paths[Arg];
+    if (S.Op == Prim::P_select && S.Kind == Step::Apply)
+      Paths[Index] -= std::min(Paths[S.Args[1]], Paths[S.Args[2]]);
+    Paths[Index] = std::min(Paths[Index], 2U);
+  }
+  return Paths[P.Result] > 1;
 }
 
 Value *expandCall(CallBase &Call) {
@@ -243,20 +280,15 @@ Value *expandCall(CallBase &Call) {
   IRBuilder<> B(&Call);
   if (isa<FPMathOperator>(Call))
     B.setFastMathFlags(Call.getFastMathFlags());
-  // The guards that make a meaning total hold only if each lane of an operand
-  // is one value, and the unknown lanes of `_x` results are undefined.
+  // A poison divisor or index is undefined behaviour, however it is guarded.
   bool Guarded = any_of(ArrayRef({Prim::P_udiv, Prim::P_sdiv, Prim::P_permute}),
                         [&](Prim Op) { return P.uses(Op); });
   SmallVector<Value *, 6> Inputs(Call.args());
-  for (Value *&Input : Inputs)
-    if (Guarded && !isGuaranteedNotToBeUndefOrPoison(Input))
+  for (auto [Index, Input] : enumerate(Inputs))
+    if ((Guarded || readsTwice(P, Index)) &&
+        !isGuaranteedNotToBeUndefOrPoison(Input))
       Input = B.CreateFreeze(Input);
-
-  Value *Result = expand(B, P, Inputs);
-  if (auto *Access = dyn_cast<Instruction>(Result))
-    if (Access->mayReadOrWriteMemory() && Call.mayReadOrWriteMemory())
-      Access->copyMetadata(Call);
-  return Result;
+  return expand(B, P, Inputs, &Call);
 }
 
 } // namespace svefold

@@ -51,6 +51,16 @@ const Form *formOf(Intrinsic::ID Callee) {
 
 const Form *formOf(const CallBase &Call) { return formOf(realIntrinsic(Call)); }
 
+const OpaqueRow *opaqueRowOf(Intrinsic::ID Callee) {
+  static const auto Index = [] {
+    DenseMap<Intrinsic::ID, const OpaqueRow *> ByCallee;
+    for (const OpaqueRow &R : OpaqueRows)
+      ByCallee[R.Callee] = &R;
+    return ByCallee;
+  }();
+  return Index.lookup(Callee);
+}
+
 bool Row::accepts(Type *Ty) const {
   if (!Ty->isIntOrIntVectorTy() && !Ty->isFPOrFPVectorTy())
     return false;

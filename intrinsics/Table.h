@@ -4,13 +4,13 @@
 #define SVEFOLD_INTRINSICS_TABLE_H
 
 #include "intrinsics/Term.h"
-#include "svefold/Intrinsics.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/CodeGenTypes/MachineValueType.h"
 #include "llvm/IR/DerivedTypes.h"
 
 namespace svefold {
 
+enum class InactiveLanes : uint8_t { None, Unknown, Zero, Kept };
 enum class Extension : uint8_t {
   SVE,
   SVE2,
@@ -36,6 +36,18 @@ enum class ImmediateKind : uint8_t {
   HalfOrOne,
   HalfOrTwo,
   ZeroOrOne,
+};
+
+/// What an intrinsic does besides giving a value.
+enum class Effect : uint8_t {
+  None,
+  Load,
+  Store,
+  FirstFault,
+  ReadsFFR,
+  WritesFFR,
+  ReadsFPMR,
+  Prefetch
 };
 
 struct Row;
@@ -68,6 +80,10 @@ struct Row {
   Extension Needs, Unpredicated;
   ImmediateKind Immediate;
   const Term *Requires;
+  bool Streams;
+  Effect Effects;
+  /// The meaning as it is written.
+  llvm::StringLiteral Text;
 
   /// The first shape: a letter for the result, then one for each operand.
   llvm::StringRef shape() const { return Shapes.split(' ').first; }
@@ -81,6 +97,18 @@ struct Row {
                             llvm::ArrayRef<llvm::Type *> Operands) const;
 };
 
+/// An intrinsic with no meaning; table/Opaque.td explains the fields.
+struct OpaqueRow {
+  llvm::Intrinsic::ID Callee;
+  llvm::StringLiteral Reason, Layout;
+  Effect Effects;
+  InactiveLanes Inactive;
+};
+
+/// The row of \p Callee if it is opaque, or null.
+const OpaqueRow *opaqueRowOf(llvm::Intrinsic::ID Callee);
+
+/// The defined rows.
 llvm::ArrayRef<Row> rows();
 const Row &row(RowId Id);
 /// The form that \p Callee is, or null.

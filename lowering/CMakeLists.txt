@@ -7,5 +7,6 @@ target_sources(SVEFold PRIVATE
   Scramble.cpp
   Shield.cpp
   UnspecifiedReads.cpp
+  VectorPredication.cpp
   VersionGain.cpp
 )

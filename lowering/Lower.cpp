@@ -3,6 +3,7 @@
 #include "intrinsics/Expand.h"
 #include "intrinsics/Facts.h"
 #include "intrinsics/StandIns.h"
+#include "lowering/VectorPredication.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/InstIterator.h"
@@ -67,7 +68,9 @@ PreservedAnalyses LowerPass::run(Function &F, FunctionAnalysisManager &AM) {
     StringRef Reason = Op ? whyKeep(*Op, T, Time == Early)
                           : "it has no exact generic form here";
     Value *Generic = nullptr;
-    if (Reason.empty() && !OnlyReport)
+    if (Mode == Lowering::VP && Op && (Op->Predicate || !Reason.empty()))
+      Generic = Time == Early ? nullptr : expandCallPredicated(*Call);
+    else if (Reason.empty() && !OnlyReport)
       Generic = lowerToGeneric(*Op);
     else if (Everything && Time != Early)
       Generic = expandCall(*Call);
@@ -90,6 +93,8 @@ PreservedAnalyses LowerPass::run(Function &F, FunctionAnalysisManager &AM) {
     ++NumLowered;
     Changed = true;
   }
+  if (Mode == Lowering::VP && Time != Early)
+    Changed |= predicateMemoryAccesses(F);
   if (!Changed)
     return PreservedAnalyses::all();
   return PreservedAnalyses::none().preserveSet<CFGAnalyses>();

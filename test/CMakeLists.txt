@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 find_program(SVEFOLD_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH REQUIRED)
 
+add_subdirectory(differential)
 add_subdirectory(unit)
 add_subdirectory(rules)
 

@@ -46,7 +46,8 @@ int main(int Count, char **Arguments) {
   M->setDataLayout(TM->createDataLayout());
 
   for (const Function &F : *M)
-    if (auto Info = svefold::lookUpIntrinsic(F.getIntrinsicID()))
+    if (auto Info = svefold::lookupIntrinsic(F.getName());
+        Info && Info->Defined)
       outs() << F.getName() << " is a form of " << Info->Row << '\n';
   Check(svefold::optimise(*M, *TM));
 

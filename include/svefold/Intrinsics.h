@@ -1,35 +1,36 @@
-// What SVEFold's table says about an SVE intrinsic.
+// What SVEFold knows about each llvm.aarch64.sve.* intrinsic.
 
 #ifndef SVEFOLD_INTRINSICS_H
 #define SVEFOLD_INTRINSICS_H
 
 #include "llvm/ADT/StringRef.h"
-#include "llvm/IR/Intrinsics.h"
 #include <optional>
+#include <vector>
 
 namespace svefold {
 
-/// What an intrinsic leaves in the lanes that its predicate switches off.
-enum class InactiveLanes : uint8_t {
-  None,    ///< It has no such lanes, or its meaning covers them.
-  Unknown, ///< `_x`
-  Zero,    ///< `_z`
-  Kept,    ///< `_m`
-};
-
+/// The strings live as long as the program.
 struct IntrinsicInfo {
-  /// The operation, which all its predication forms share: "UDiv".
-  llvm::StringRef Row;
-  llvm::StringRef Topic;
-  InactiveLanes Inactive;
-  /// Each lane of the result depends on that lane of the operands alone.
-  bool LaneWise;
-  /// The last two operands may be swapped, as far as active lanes go.
-  bool Commutes;
+  /// Without a type suffix, such as `llvm.aarch64.sve.add.u`.
+  llvm::StringRef Name;
+  /// Whether it has an exact meaning and generic expansion, or is opaque.
+  bool Defined;
+  /// If it is defined: its row, and what an active lane computes.
+  llvm::StringRef Row, Meaning;
+  /// If it is opaque: why.
+  llvm::StringRef Reason;
+  /// What inactive lanes hold: `kept`, `zero`, `unknown`, or empty if the
+  /// intrinsic has no governing predicate apart from its operands.
+  llvm::StringRef InactiveLanes;
+  /// What it does besides giving a value, in words; `none` if nothing.
+  llvm::StringRef Effects;
 };
 
-/// Nothing if the table does not define \p ID.
-std::optional<IntrinsicInfo> lookUpIntrinsic(llvm::Intrinsic::ID ID);
+/// \p Name may have a type suffix, and may lack `llvm.aarch64.sve.`.
+std::optional<IntrinsicInfo> lookupIntrinsic(llvm::StringRef Name);
+
+/// Every SVE intrinsic, sorted by name.
+std::vector<IntrinsicInfo> allIntrinsics();
 
 } // namespace svefold
 

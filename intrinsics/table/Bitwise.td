@@ -29,11 +29,11 @@ let Needs = "SVE2" in {
 def Sra : BySign<(either SSra, USra)>;
 def Aba : BySign<(either SAba, UAba)>;
 
-def bit_at : Macro<(of $x, $k), (and (Lsr $x, $k), 1)>;
+def bit_at : Macro<(of $x, $k), (and (Lsr $x, (ucast $k, $x)), 1)>;
 
 // Products without carries. A pair of lanes holds the low and the high half.
-def low_partial : Macro<(of $x, $y, $k), (mul (Lsl $x, $k), (bit_at $y, $k))>;
-def high_partial : Macro<(of $x, $y, $k), (mul (Lsr $x, (sub width, $k)), (bit_at $y, $k))>;
+def low_partial : Macro<(of $x, $y, $k), (mul (Lsl $x, (ucast $k, $x)), (bit_at $y, $k))>;
+def high_partial : Macro<(of $x, $y, $k), (mul (Lsr $x, (sub width, (ucast $k, $x))), (bit_at $y, $k))>;
 def carryless_byte : Unrolled<8, xor, low_partial>;
 def carryless_low : Unrolled<64, xor, low_partial>;
 def carryless_high : Unrolled<64, xor, high_partial>;
@@ -45,12 +45,12 @@ let Needs = "SVE2", Commutes = true, Cost = 2 in {
       (Trn2 (carryless_low $a, $b), (carryless_high $a, $b))>;
 }
 
-def set_below : Macro<(of $mask, $k), (ctpop (and $mask, (not (Lsl -1, $k))))>;
+def set_below : Macro<(of $mask, $k), (ctpop (and $mask, (not (Lsl -1, (ucast $k, $mask)))))>;
 def extracted_bit : Macro<(of $x, $mask, $k), (Lsl (bit_at (and $x, $mask), $k), (set_below $mask, $k))>;
-def deposited_bit : Macro<(of $x, $mask, $k), (Lsl (bit_at $x, (set_below $mask, $k)), $k)>;
+def deposited_bit : Macro<(of $x, $mask, $k), (Lsl (bit_at $x, (set_below $mask, $k)), (ucast $k, $x))>;
 def extracted_bits : Unrolled<64, or, extracted_bit>;
 def deposited_bits : Unrolled<64, or, deposited_bit>;
-let Needs = "BitPerm", Cost = 4 in {
+let Needs = "BitPerm", Cost = 4, Streams = false in {
   def BExt : Plain<"bext_x", Int, "TTT", (extracted_bits $a, $b)>;
   def BDep : Plain<"bdep_x", Int, "TTT", (and (deposited_bits $a, $b), $b)>;
   def BGrp : Plain<"bgrp_x", Int, "TTT", (or (BExt $a, $b), (Lsl (BExt $a, (not $b)), (ctpop $b)))>;

@@ -44,11 +44,12 @@ def in_segment : Unrolled<16, or, equals_lane>;
 def count_in_segment : Unrolled<16, add, counts_lane>;
 def counts_earlier : Macro<(of $p, $x, $y, $k),
     (ucast (and (and (eq $x, (lane_at $y, $k)), (lane_at $p, $k)), (uge (lane_number $x), $k)), $x)>;
-let Needs = "SVE2", Cost = 2 in {
+def count_so_far : Macro<(of $p, $x, $y),
+    !foldl((counts_earlier $p, $x, $y, 0), !range(1, 64), sum, k, (add sum, (counts_earlier $p, $x, $y, k)))>;
+let Needs = "SVE2", Cost = 2, Streams = false in {
   def Match : Compare<"match", [nxv16i8, nxv8i16], (in_segment $a, $b)>;
   def NMatch : Compare<"nmatch", [nxv16i8, nxv8i16], (not (in_segment $a, $b))>;
   def HistSeg : Plain<"histseg", [nxv16i8], "TTT", (count_in_segment $a, $b)>;
   def HistCnt : Plain<"histcnt", Int32_64, "TPTT",
-      (select $a, !foldl((counts_earlier $a, $b, $c, 0), !range(1, 64), sum, k,
-                         (add sum, (counts_earlier $a, $b, $c, k))), 0)> { let Masked = true; }
+      (select $a, (count_so_far $a, $b, $c), 0)> { let Masked = true; }
 }

@@ -89,6 +89,8 @@ let Needs = "SVE2" in
 
 // The first and last steps of a sine series.
 def with_sign_flipped : Macro<(of $x, $bit), (bitcast (xor (bitsin $x), (shl $bit, (sub width, 1))), $x)>;
-def FTSMul : Plain<"ftsmul_x", Float, "TTU", (with_sign_flipped (fmul $a, $a), $b)>;
-def FTSSel : Plain<"ftssel_x", Float, "TTU",
-    (with_sign_flipped (select (nonzero (and $b, 1)), 1, $a), (lshr $b, 1))>;
+let Streams = false in {
+  def FTSMul : Plain<"ftsmul_x", Float, "TTU", (with_sign_flipped (fmul $a, $a), $b)>;
+  def FTSSel : Plain<"ftssel_x", Float, "TTU",
+      (with_sign_flipped (select (nonzero (and $b, 1)), 1, $a), (lshr $b, 1))>;
+}

@@ -110,7 +110,7 @@ let Needs = "SVE2" in {
 }
 
 // The address of element $b of an array at $a.
-foreach size = [0, 1, 2, 3] in
+let Streams = false in foreach size = [0, 1, 2, 3] in
   def Adr # !substr("BHWD", size, 1)
       : Plain<"adr" # !substr("bhwd", size, 1), Int32_64, "TTT", (add $a, (shl $b, size))>;
 

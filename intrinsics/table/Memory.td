@@ -28,7 +28,7 @@ let Masked = true in {
   let Cost = 2 in {
     def LdNT1 : Plain<"ldnt1", Data, "TP*", (Ld1 $a, $b)>;
     def Ld1RQ : Plain<"ld1rq", Data, "TP*", (DupQLane (first_bytes $b, $a, 16), (ucast 0, i64))>;
-    let Needs = "F64MM", Requires = (uge vscale, 2) in
+    let Needs = "F64MM", Streams = false, Requires = (uge vscale, 2) in
       def Ld1RO : Plain<"ld1ro", Data, "TP*",
           (shuffled (first_bytes $b, $a, 32), (and (lane_number $a), (sub (shl (granule $a), 1), 1)))>;
   }
@@ -62,7 +62,7 @@ multiclass Scattered<string hint, string mode, list<ValueType> types, string sha
 // Indices of bytes are offsets, and have no instruction of their own.
 defvar Indexed = !filter(type, Stored, !ne(type.ElementType.Size, 8));
 defvar Indexed64 = !tail(Stored64);
-let Masked = true, Cost = 8 in {
+let Masked = true, Cost = 8, Streams = false in {
   defm Offset : Scattered<"", "", Stored64, "*W", at_offset>;
   defm Index : Scattered<"", "_index", Indexed64, "*W", at_index>;
   defm Bases : Scattered<"", "_scalar_offset", Stored, "Cl", at_bases>;

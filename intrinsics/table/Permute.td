@@ -43,7 +43,7 @@ def quads_at : Macro<(of $x, $y, $quad), (reinterpret
     (shuffled (halves $x, $y), (or (shl $quad, 1), (and (lane_number nxv2i64), 1))), $x)>;
 def quad_count : Macro<(of), (ucast vscale, i16)>;
 def second_if_odd : Macro<(of), (mul (and quad_number, 1), quad_count)>;
-let Needs = "F64MM", Requires = (uge vscale, 2) in foreach part = [0, 1] in {
+let Needs = "F64MM", Streams = false, Requires = (uge vscale, 2) in foreach part = [0, 1] in {
   defvar n = !add(part, 1);
   def Zip # n # Q : Plain<"zip" # n # "q", Data, "TTT",
       (quads_at $a, $b, (add (lshr (add quad_number, (mul quad_count, part)), 1), second_if_odd))>;
@@ -82,7 +82,7 @@ let Cost = 2 in {
   def Splice : Plain<"splice", Data, "TPTT", (permute (concat $b, $c), (add (lane_number $a),
       (select (ult (lane_number $a), (active_span $a)), (first_true $a),
               (sub (ucast (lanes $a), i16), (active_span $a)))))>;
-  let Masked = true in
+  let Masked = true, Streams = false in
     def Compact : Plain<"compact", [nxv4i32, nxv2i64, nxv4f32, nxv2f64], "TPT", (compress $b, $a)>;
 
   // Only ClastBN reads no inactive lane: with none active, LastB reads the top one.

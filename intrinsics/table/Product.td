@@ -35,13 +35,13 @@ def matrix_column : Macro<(of $v, $sum, $k),
 class MatrixProduct<string name, Row op> : Plain<name, [nxv4i32], "TTQQ",
     (op (op $a, (matrix_row $b, $a, 0), (matrix_column $c, $a, 0)),
         (matrix_row $b, $a, 1), (matrix_column $c, $a, 1))>;
-let Cost = 2, Needs = "I8MM" in {
+let Cost = 2, Needs = "I8MM", Streams = false in {
   def SMMla : MatrixProduct<"smmla", SDot>;
   def UMMla : MatrixProduct<"ummla", UDot>;
   def USMMla : MatrixProduct<"usmmla", USDot>;
   def MMla : Pair<"MMla">;
 }
-let Cost = 2, Needs = "F32MM", Requires = (uge (lanes $a), 4) in
+let Cost = 2, Needs = "F32MM", Streams = false, Requires = (uge (lanes $a), 4) in
   def FMMla : Plain<"fmmla", [nxv4f32, nxv2f64], "TTTT",
       (fadd $a, (fadd (fmul (matrix_row $b, $a, 0), (matrix_column $c, $a, 0)),
                       (fmul (matrix_row $b, $a, 1), (matrix_column $c, $a, 1))))>;

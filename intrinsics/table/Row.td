@@ -47,6 +47,8 @@ class Traits {
   int Cost = 1;
   // The extension that has the instruction (Extension in Table.h).
   string Needs = "SVE";
+  // It is legal in streaming mode.
+  bit Streams = true;
   // The extension that has it without a predicate, or Never.
   string Unpredicated = "Never";
   // The constants that its last operand can encode (Cost.cpp).

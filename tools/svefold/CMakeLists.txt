@@ -4,6 +4,7 @@ add_executable(svefold
   Emulator.cpp
   Explain.cpp
   Explanation.cpp
+  Intrinsics.cpp
   Main.cpp
   Remarks.cpp
   Run.cpp

@@ -8,19 +8,11 @@ using namespace llvm;
 
 namespace svefold {
 
-/// A rule's result is one dag, or one value wrapped as `(just $x)`.
 static std::string describe(const Record &Rule) {
-  auto Text = [&](StringRef Field) {
-    std::string Dag = Rule.getValueInit(Field)->getAsString();
-    for (StringRef Noise : {"?:", "\""})
-      for (size_t At; (At = Dag.find(Noise)) != std::string::npos;)
-        Dag.erase(At, Noise.size());
-    StringRef Bare = Dag;
-    return Bare.consume_front("(just ") ? Bare.drop_back().str() : Dag;
-  };
-  std::string Description = Text("Pattern") + " -> " + Text("Result");
+  std::string Description =
+      textOf(Rule, "Pattern") + " -> " + textOf(Rule, "Result");
   if (!Rule.isValueUnset("Condition"))
-    Description += " if " + Text("Condition");
+    Description += " if " + textOf(Rule, "Condition");
   return Description;
 }
 

@@ -39,16 +39,54 @@ namespace {
 class RowEmitter {
 public:
   void add(const Record &Row);
+  void addOpaque(const Record &Row);
+  void requireRow(const Record &Callee) const;
   void emit(raw_ostream &OS) const;
 
 private:
+  void claim(const Record &Callee, const Record &Row);
   void addForms(const Record &Row, raw_ostream &Arrays);
 
   TermPool Pool;
-  std::string ArrayText, RowText;
+  std::string ArrayText, RowText, OpaqueText;
   DenseMap<const Record *, const Record *> RowOfIntrinsic;
 };
 } // namespace
+
+void RowEmitter::claim(const Record &Callee, const Record &Row) {
+  auto [It, New] = RowOfIntrinsic.try_emplace(&Callee, &Row);
+  if (!New)
+    PrintFatalError(&Row, Callee.getName() + " is already a form of " +
+                              It->second->getName());
+}
+
+void RowEmitter::addOpaque(const Record &Row) {
+  const Record &Callee = *Row.getValueAsDef("Callee");
+  claim(Callee, Row);
+  OpaqueText +=
+      formatv("  {{{0}, \"{1}\", \"{2}\", Effect::{3}, InactiveLanes::{4}},\n",
+              intrinsicId(Callee), Row.getValueAsString("Reason"),
+              Row.getValueAsString("Layout"), Row.getValueAsString("Effects"),
+              Row.getValueAsString("Inactive"));
+}
+
+void RowEmitter::requireRow(const Record &Callee) const {
+  if (!RowOfIntrinsic.contains(&Callee))
+    PrintFatalError(&Callee,
+                    Callee.getName() +
+                        " has no row; define it or list it in Opaque.td");
+}
+
+static StringRef effectOf(const Record &Row) {
+  const Record *Form = Row.getValueAsListOfDefs("Forms").front();
+  if (any_of(
+          Form->getValueAsDef("Callee")->getValueAsListOfDefs("IntrProperties"),
+          [](const Record *Property) {
+            return Property->getName() == "IntrNoMem";
+          }))
+    return "None";
+  return Row.getValueAsString("Shape").starts_with("v") ? "Store" : "Load";
+}
 
 void RowEmitter::addForms(const Record &Row, raw_ostream &Arrays) {
   Arrays << "static const Form Forms" << Row.getName() << "[] = {";
@@ -58,10 +96,7 @@ void RowEmitter::addForms(const Record &Row, raw_ostream &Arrays) {
     if (Layout.size() != Callee->getValueAsListInit("ParamTypes")->size())
       PrintFatalError(&Row, "layout " + Layout + " does not fit " +
                                 Callee->getName());
-    auto [It, New] = RowOfIntrinsic.try_emplace(Callee, &Row);
-    if (!New)
-      PrintFatalError(&Row, Callee->getName() + " is already a form of " +
-                                It->second->getName());
+    claim(*Callee, Row);
     Arrays << formatv("{{{0}, RowId::{1}, \"{2}\", InactiveLanes::{3}}, ",
                       intrinsicId(*Callee), Row.getName(), Layout,
                       Form->getValueAsString("Inactive"));
@@ -88,18 +123,22 @@ void RowEmitter::add(const Record &Row) {
                   TermPool::pointerTo(Meaning), Pool.pointerTo("Generic", In),
                   Pool.pointerTo("LowerIf", In))
        << formatv("{0}, {1}, {2}, {3}, {4}, Extension::{5}, Extension::{6}, "
-                  "ImmediateKind::{7}, {8}},\n",
+                  "ImmediateKind::{7}, {8}, {9}, Effect::{10}, \"{11}\"},\n",
                   Pool[Meaning].LaneWise, Row.getValueAsBit("Signed"),
                   Row.getValueAsBit("Commutes"), Row.getValueAsBit("Masked"),
                   Row.getValueAsInt("Cost"), Row.getValueAsString("Needs"),
                   Row.getValueAsString("Unpredicated"),
                   Row.getValueAsString("Immediate"),
-                  Pool.pointerTo("Requires", In));
+                  Pool.pointerTo("Requires", In), Row.getValueAsBit("Streams"),
+                  effectOf(Row), textOf(Row, "Meaning"));
 }
 
 void RowEmitter::emit(raw_ostream &OS) const {
   Pool.emit(OS);
-  OS << ArrayText << "static const Row Rows[] = {\n" << RowText << "};\n";
+  OS << ArrayText << "static const Row Rows[] = {\n"
+     << RowText << "};\n"
+     << "static const OpaqueRow OpaqueRows[] = {\n"
+     << OpaqueText << "};\n";
 }
 
 void emitTable(const RecordKeeper &Records, raw_ostream &OS) {
@@ -108,6 +147,11 @@ void emitTable(const RecordKeeper &Records, raw_ostream &OS) {
   for (const Record *Row : Records.getAllDerivedDefinitions("Row"))
     if (!Row->isAnonymous())
       Emitter.add(*Row);
+  for (const Record *Row : Records.getAllDerivedDefinitions("Opaque"))
+    Emitter.addOpaque(*Row);
+  for (const Record *Callee : Records.getAllDerivedDefinitions("Intrinsic"))
+    if (Callee->getName().starts_with("int_aarch64_sve_"))
+      Emitter.requireRow(*Callee);
   Emitter.emit(OS);
 }
 

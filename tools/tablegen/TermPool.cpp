@@ -19,6 +19,15 @@ std::string topicOf(const Record &Def) {
       .lower();
 }
 
+std::string textOf(const Record &Def, StringRef Field) {
+  std::string Dag = Def.getValueInit(Field)->getAsString();
+  for (StringRef Noise : {"?:", "\""})
+    for (size_t At; (At = Dag.find(Noise)) != std::string::npos;)
+      Dag.erase(At, Noise.size());
+  StringRef Bare = Dag;
+  return Bare.consume_front("(just ") ? Bare.drop_back().str() : Dag;
+}
+
 static PooledTerm literal(StringRef Kind, uint64_t Bits) {
   return {Kind.str(), formatv("{0:x}ULL", Bits), {}, nullptr, true, true};
 }

@@ -62,6 +62,8 @@ private:
 
 /// How many operands \p Row takes.
 unsigned operandCount(const llvm::Record &Row);
+/// The dag in \p Field of \p Def, as it is written.
+std::string textOf(const llvm::Record &Def, llvm::StringRef Field);
 /// The stem of the file that defines \p Def, in lower case.
 std::string topicOf(const llvm::Record &Def);
 

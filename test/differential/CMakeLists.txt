@@ -1,0 +1,19 @@
+add_library(SVEFoldTableCases STATIC Bench.cpp Cases.cpp)
+svefold_configure(SVEFoldTableCases)
+set_property(SOURCE Bench.cpp PROPERTY COMPILE_DEFINITIONS
+  SVEFOLD_PLUGIN="$<TARGET_FILE:SVEFoldPlugin>")
+target_link_libraries(SVEFoldTableCases PUBLIC SVEFoldToolchain SVEFold)
+add_dependencies(SVEFoldTableCases SVEFoldPlugin)
+
+add_executable(svefold-differential Differential.cpp Guest.cpp Trials.cpp)
+svefold_configure(svefold-differential)
+set_property(SOURCE Guest.cpp PROPERTY COMPILE_DEFINITIONS
+  SVEFOLD_RUNNER="${CMAKE_CURRENT_SOURCE_DIR}/runner.c")
+target_link_libraries(svefold-differential PRIVATE SVEFoldTableCases)
+
+add_executable(svefold-never-worse NeverWorse.cpp)
+svefold_configure(svefold-never-worse)
+target_link_libraries(svefold-never-worse PRIVATE SVEFoldTableCases)
+
+add_test(NAME differential COMMAND svefold-differential)
+add_test(NAME never-worse COMMAND svefold-never-worse)

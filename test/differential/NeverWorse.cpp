@@ -1,0 +1,162 @@
+// Compiles each defined intrinsic alone, as clang would call it, with and
+// without the plugin. No case may take more instructions with it.
+
+#include "test/differential/Bench.h"
+#include "test/differential/Cases.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/IntrinsicsAArch64.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/InitLLVM.h"
+
+using namespace llvm;
+using namespace svefold;
+
+static cl::opt<std::string>
+    Only("only", cl::desc("A pattern for intrinsics' names"), cl::init("."));
+static cl::opt<bool>
+    BaseSVE("base-sve",
+            cl::desc("Leave out SVE2 where a row does not need it"));
+
+namespace {
+/// The ACLE's `_z` and `_x` forms of a merging intrinsic differ in what it
+/// keeps.
+enum class Keeps { Argument, Zero, Undefined };
+
+struct Variation {
+  const Case *Of;
+  bool AllTrue;
+  Keeps Kept;
+
+  std::string name() const {
+    static constexpr const char *Suffixes[] = {"", ", _z", ", _x"};
+    return Of->name() + Suffixes[unsigned(Kept)] +
+           (AllTrue ? ", all-true" : "");
+  }
+};
+
+using Listing = SmallVector<std::string, 4>;
+} // namespace
+
+static std::vector<Variation> variationsOf(ArrayRef<Case> Cases) {
+  std::vector<Variation> All;
+  for (const Case &C : Cases)
+    for (bool AllTrue : {false, true}) {
+      if (AllTrue && none_of(C.Signature->params(), isPredicate))
+        continue;
+      All.push_back({&C, AllTrue, Keeps::Argument});
+      if (C.Use->Inactive == InactiveLanes::Kept)
+        All.push_back({&C, AllTrue, Keeps::Zero});
+      if (C.Use->Layout.contains('i'))
+        All.push_back({&C, AllTrue, Keeps::Undefined});
+    }
+  return All;
+}
+
+static Value *castPredicate(IRBuilderBase &B, Value *V, Type *To) {
+  if (V->getType() == To)
+    return V;
+  return B.CreateIntrinsic(To,
+                           lanesPerGranule(To) == 16
+                               ? Intrinsic::aarch64_sve_convert_to_svbool
+                               : Intrinsic::aarch64_sve_convert_from_svbool,
+                           V);
+}
+
+static void define(Module &M, const Variation &V, const Twine &Name) {
+  const Case &C = *V.Of;
+  IRBuilder<> B(M.getContext());
+  auto InSource = [&](Type *Ty) -> Type * {
+    return isPredicate(Ty) ? vectorOf(B.getInt1Ty(), 16) : Ty;
+  };
+  Function *F = newFunction(
+      M,
+      FunctionType::get(
+          InSource(C.Signature->getReturnType()),
+          SmallVector<Type *>(map_range(C.Signature->params(), InSource)),
+          false),
+      Name, C.features() + (BaseSVE ? "" : ",+sve2"));
+  B.SetInsertPoint(&F->front());
+
+  SmallVector<Value *, 6> Args;
+  Value *Predicate = nullptr;
+  for (auto [Given, Ty] : zip(F->args(), C.Signature->params())) {
+    constexpr unsigned AllLanes = 31;
+    bool Governs = isPredicate(Ty) && !Predicate;
+    Value *Arg = &Given;
+    if (Governs && V.AllTrue)
+      Arg = castPredicate(B,
+                          B.CreateIntrinsic(Ty, Intrinsic::aarch64_sve_ptrue,
+                                            B.getInt32(AllLanes)),
+                          Given.getType());
+    Args.push_back(castPredicate(B, Arg, Ty));
+    if (Governs)
+      Predicate = Args.back();
+  }
+  if (V.Kept != Keeps::Argument) {
+    Value *&Kept = Args[C.Use->keptArgument()];
+    Value *Zero = Constant::getNullValue(Kept->getType());
+    if (V.Kept == Keeps::Undefined)
+      Kept = UndefValue::get(Kept->getType());
+    else if (C.Use->Layout.starts_with("p"))
+      Kept = B.CreateSelect(Predicate, Kept, Zero);
+    else
+      Kept = Zero;
+  }
+  Value *Result = C.call(B, Args);
+  B.CreateRet(Result->getType()->isVoidTy()
+                  ? nullptr
+                  : castPredicate(B, Result, F->getReturnType()));
+}
+
+/// The instructions of each function of \p M. One that crashes llc has none.
+static StringMap<Listing> assemble(const Bench &Tools, Module &M) {
+  SmallVector<std::string> Crashes;
+  Tools.compile(M, {"-O2", "-asm-verbose=false"}, "out.s",
+                [&](Function &F) { Crashes.push_back(F.getName().str()); });
+  StringMap<Listing> Listings;
+  std::string Assembly = Tools.read("out.s");
+  StringRef Current;
+  for (StringRef Line : split(Assembly, '\n'))
+    if (Line.starts_with("case") && Line.consume_back(":"))
+      Current = Line;
+    else if (Line.consume_front("\t") && !Line.starts_with("."))
+      Listings[Current].push_back(join(split(Line, '\t'), " "));
+  for (const std::string &Name : Crashes)
+    Listings.erase(Name);
+  return Listings;
+}
+
+int main(int Argc, char **Argv) {
+  InitLLVM Init(Argc, Argv);
+  cl::ParseCommandLineOptions(Argc, Argv);
+  LLVMContext Context;
+  std::vector<Case> Cases = allCases(Context, Regex(Only), Sampling::One);
+  std::vector<Variation> Variations = variationsOf(Cases);
+  std::unique_ptr<Module> Source = newModule(Context);
+  for (auto [Index, V] : enumerate(Variations))
+    define(*Source, V, "case" + Twine(Index));
+
+  Bench Tools;
+  StringMap<Listing> Stock =
+      assemble(Tools, *Tools.optimise(*Source, false, {"-O2"}));
+  StringMap<Listing> Ours =
+      assemble(Tools, *Tools.optimise(*Source, true, {"-O2"}));
+  unsigned Better = 0, Worse = 0;
+  for (auto [Index, V] : enumerate(Variations)) {
+    std::string Name = "case" + std::to_string(Index);
+    const Listing &Before = Stock[Name], &After = Ours[Name];
+    if (After.empty() || (After.size() > Before.size() && !Before.empty())) {
+      ++Worse;
+      outs() << "WORSE " << V.name() << "\n  stock:   " << join(Before, "; ")
+             << "\n  SVEFold: "
+             << (After.empty() ? "crashes llc" : join(After, "; ")) << '\n';
+    } else if (After.size() != Before.size()) {
+      ++Better;
+    }
+  }
+  outs() << formatv("{0} cases: {1} better, {2} equal, {3} worse\n",
+                    Variations.size(), Better,
+                    Variations.size() - Better - Worse, Worse);
+  return Worse || Variations.empty();
+}
