@@ -72,14 +72,20 @@ class Suite:
         hashes = [line for size in lengths for line in qemu(size, program, *CHECKED_SIZES).split()]
         return {name: hashes[at :: len(self.kernels)] for at, name in enumerate(self.kernels)}
 
+    def symbols(self, program: Path) -> dict[str, int]:
+        """The size of each kernel, and of each of its fixed-length versions."""
+        listing = run("llvm-nm-22", "--format=posix", "--defined-only", program)
+        rows = map(str.split, listing.splitlines())
+        return {row[0]: int(row[3], 16) for row in rows if row[0].split(".")[0] in self.kernels}
+
     def disassemble(self, program: Path) -> dict[int, tuple[str, str]]:
         """The kernel and the instruction at each address."""
         code = {}
         name = ""
-        symbols = "--disassemble-symbols=" + ",".join(self.kernels)
+        symbols = "--disassemble-symbols=" + ",".join(self.symbols(program))
         listing = run("llvm-objdump-22", "--no-show-raw-insn", "--mattr=+all", symbols, program)
         for line in listing.splitlines():
-            if label := re.fullmatch(r"[0-9a-f]+ <(\w+)>:", line):
+            if label := re.fullmatch(r"[0-9a-f]+ <(\w+)(\.\w+)?>:", line):
                 name = label[1]
             elif row := re.match(r"\s+([0-9a-f]+):\s+(.*)", line):
                 text = re.sub(r"0x[0-9a-f]+ <.*", "label", row[2].split("//")[0])
@@ -111,8 +117,9 @@ class Suite:
         views = ["-iterations=1", "-all-views=false", "-summary-view"]
         summary = run("llvm-mca-22", "-mtriple=aarch64", f"-mcpu={cpu}", *views, stdin=regions)
         cycles = re.findall(r"Total Cycles:\s+(\d+)", summary)
-        symbols = run("llvm-nm-22", "--format=posix", "--defined-only", program)
-        sizes = {row[0]: int(row[3], 16) for row in map(str.split, symbols.splitlines())}
+        sizes: dict[str, int] = defaultdict(int)
+        for symbol, size in self.symbols(program).items():
+            sizes[symbol.split(".")[0]] += size
         return {
             name: Cost(len(long[name]), int(count), len(short[name]), sizes[name])
             for name, count in zip(self.kernels, cycles, strict=True)
