@@ -64,7 +64,7 @@ static unsigned weightOf(Instruction &I) {
   if (!Op)
     return 1;
   bool DividesByConstant =
-      Op->Kind->Name.ends_with("div") && isa<Constant>(Op->Operands[1]);
+      (Op->is(RowId::UDiv) || Op->is(RowId::SDiv)) && isa<Constant>(Op->Operands[1]);
   return DividesByConstant ? 2 : Op->Kind->Cost;
 }
 

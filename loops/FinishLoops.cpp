@@ -44,12 +44,11 @@ static bool isInnerNode(Value *V) {
          Next->getParent() == cast<Instruction>(V)->getParent();
 }
 
-/// Whether the back end merges \p V into an add: `mla`, `usra`, `uaba`.
+/// Whether the back end merges \p V into an add: `mla` or `usra`.
 static bool mergesIntoAdd(Value *V) {
   std::optional<Operation> Op = matchOperation(V);
   return Op && V->hasOneUse() &&
-         is_contained({"mul", "fmul", "lsr", "asr", "uabd", "sabd"},
-                      StringRef(Op->Kind->Name));
+         is_contained({RowId::Mul, RowId::FMul, RowId::Lsr, RowId::Asr}, Op->Kind->Id);
 }
 
 /// The vectors that depend on a vector from an earlier iteration, unless it

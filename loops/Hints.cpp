@@ -113,7 +113,10 @@ bool isSplitPart(const Loop &L) {
 }
 
 bool isAutoVectorised(const Loop &L) {
-  return getBooleanLoopAttribute(&L, "llvm.loop.isvectorized");
+  // Clang sets this beside some pragmas too, but the vectoriser removes those.
+  return getBooleanLoopAttribute(&L, "llvm.loop.isvectorized") &&
+         !findAttribute(L.getLoopID(), "llvm.loop.interleave.count") &&
+         !findAttribute(L.getLoopID(), "llvm.loop.vectorize.width");
 }
 
 } // namespace svefold

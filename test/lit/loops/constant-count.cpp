@@ -1,6 +1,6 @@
 // RUN: %clang -O2 -S %s -o - | FileCheck %s --check-prefixes=CHECK,ANY
 // RUN: %clang -O2 -msve-vector-bits=256 -S %s -o - | FileCheck %s --check-prefixes=CHECK,KNOWN
-// RUN: %clang -O2 -mvscale-min=1 -mvscale-max=2 -S %s -o - | FileCheck %s --check-prefixes=CHECK,KNOWN
+// RUN: %clang -O2 -Xclang -mvscale-min=1 -Xclang -mvscale-max=2 -S %s -o - | FileCheck %s --check-prefixes=CHECK,KNOWN
 #include "Inputs/simple.h"
 extern "C" {
 

@@ -1,14 +1,12 @@
-// DEFINE: %{check} = %clang -mcpu=neoverse-v2 -S %s -o %t.s -Rpass=svefold-loops \
-// DEFINE:   -Rpass-missed=svefold-loops -Xclang -verify=%{prefixes}
-// DEFINE: %{prefixes} = all,strict
-// RUN: %{check} -O2
-// REDEFINE: %{prefixes} = all,fast
-// RUN: %{check} -O2 -ffast-math
+// DEFINE: %{check} = %clang -O2 -mcpu=neoverse-v2 -S %s -o %t.s \
+// DEFINE:   -Rpass=svefold-loops -Rpass-missed=svefold-loops
+// RUN: %{check} -Xclang -verify=all,strict
+// RUN: %{check} -Xclang -verify=all,fast -ffast-math
 #include "Inputs/simple.h"
 
 float total(const float *p, size_t n) {
   svfloat32_t sum = svdup_f32(0);
-  // strict-remark-re@+2 {{{{and a tail|no faster}}{{$}}}}
+  // strict-remark-re@+2 {{{{(and a tail|no faster)$}}}}
   // fast-remark-re@+1 {{and a tail, with {{[248]}} accumulators}}
   EACH(n) sum = svadd_m(pg, sum, svld1(pg, p + i));
   return svaddv(svptrue_b32(), sum);

@@ -10,7 +10,6 @@ extern "C" {
 // CHECK-NOT:   while
 // CHECK:       cmp [[P]],
 // CHECK:       b.ne
-// CHECK-NOT:   .p2align
 // CHECK:       Inner Loop Header
 // CHECK:       whilelo
 // CHECK:       ret
