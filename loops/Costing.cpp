@@ -63,8 +63,8 @@ static unsigned weightOf(Instruction &I) {
   std::optional<Operation> Op = matchOperation(&I);
   if (!Op)
     return 1;
-  bool DividesByConstant =
-      (Op->is(RowId::UDiv) || Op->is(RowId::SDiv)) && isa<Constant>(Op->Operands[1]);
+  bool DividesByConstant = (Op->is(RowId::UDiv) || Op->is(RowId::SDiv)) &&
+                           isa<Constant>(Op->Operands[1]);
   return DividesByConstant ? 2 : Op->Kind->Cost;
 }
 
@@ -199,7 +199,7 @@ SmallVector<Candidate> candidatesFor(const Plan &P, const Hints &Asked,
     Result.push_back({});
     if (KeepSmall) {
       // A constant count that needs no tail only makes the loop smaller.
-      if (P.exactSpan(1) && !P.FullPredicates.empty())
+      if (P.needsNoTail(1) && !P.FullPredicates.empty())
         Result.push_back({1, 1});
       return Result;
     }
@@ -214,8 +214,14 @@ SmallVector<Candidate> candidatesFor(const Plan &P, const Hints &Asked,
   bool Unrolls = P.L->isInnermost() && P.Streams.size() <= MaxStreams &&
                  !CallsOut && !KeepSmall;
 
-  for (unsigned Copies = Asked.MinCopies; Copies <= Asked.MaxCopies;
-       Copies *= 2) {
+  // Whoever bounds the vector length expects constant counts to lose their
+  // tail. At one known length, LLVM flattens whatever tail there is.
+  bool DropsTail = !P.VScale.isExact() && P.VScale.isBounded() &&
+                   P.needsNoTail(Asked.MinCopies);
+  for (unsigned Copies = Asked.MinCopies; Copies <= Asked.MaxCopies; ++Copies) {
+    if (!P.needsNoTail(Copies) &&
+        (DropsTail || !(isPowerOf2_32(Copies) || Copies == Asked.MinCopies)))
+      continue;
     bool Fits = Copies == 1 ? Size <= MaxSplitSize && !CallsOut &&
                                   !P.FullPredicates.empty()
                             : Unrolls && Copies * Size <= MaxUnrolledSize;
@@ -250,7 +256,7 @@ Candidate choose(const Plan &P, ArrayRef<Candidate> Candidates,
   auto Score = [&](Candidate How) {
     if (!How.Copies)
       return Trips * Written;
-    bool HasTail = !P.exactSpan(How.Copies);
+    bool HasTail = !P.needsNoTail(How.Copies);
     double InTail = Known ? *Known % How.Copies : (How.Copies - 1) / 2.0;
     double Cycles = (Trips - InTail) * CyclesOf(How) + InTail * Written +
                     (HasTail ? SetupCycles : 0) +

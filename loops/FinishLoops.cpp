@@ -48,7 +48,8 @@ static bool isInnerNode(Value *V) {
 static bool mergesIntoAdd(Value *V) {
   std::optional<Operation> Op = matchOperation(V);
   return Op && V->hasOneUse() &&
-         is_contained({RowId::Mul, RowId::FMul, RowId::Lsr, RowId::Asr}, Op->Kind->Id);
+         is_contained({RowId::Mul, RowId::FMul, RowId::Lsr, RowId::Asr},
+                      Op->Kind->Id);
 }
 
 /// The vectors that depend on a vector from an earlier iteration, unless it
@@ -155,8 +156,8 @@ static bool shortenChains(Loop &L) {
   return Changed;
 }
 
-/// Hides an induction from loop strength reduction, which does not see through
-/// a freeze. That costs no instruction.
+/// Hides a value from strength reduction and instruction selection, which do
+/// not see through a freeze. That costs no instruction.
 static void pin(Instruction &Step) {
   auto *Pinned = new FreezeInst(&Step, "", std::next(Step.getIterator()));
   Pinned->setDebugLoc(Step.getDebugLoc());
@@ -195,6 +196,16 @@ static void pinCounters(Loop &L) {
         pin(*Step);
 }
 
+/// Under an all-true predicate, `count += svcntp(...)` would become `incp`,
+/// whose latency, up to 7 cycles, is then on the chain in place of an add's.
+static void pinLaneCounts(Loop &L) {
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block)
+      if (sveMnemonic(&I) == "cntp" && I.hasOneUse() &&
+          match(I.user_back(), m_Add(m_Value(), m_Value())))
+        pin(I);
+}
+
 /// Instruction selection makes one `rdvl` or `cntw` of a multiple of vscale
 /// only if it is all in one block. Machine CSE merges the copies again.
 static void localiseVScale(Function &F) {
@@ -231,8 +242,10 @@ PreservedAnalyses FinishLoopsPass::run(Function &F,
     HasSplit |= isSplitPart(*L);
     if (isSplitPart(*L) || !isAutoVectorised(*L))
       Changed |= shortenChains(*L);
-    if (isSplitPart(*L, SplitPart::Body))
+    if (isSplitPart(*L, SplitPart::Body)) {
       pinPointers(*L);
+      pinLaneCounts(*L);
+    }
     if (isSplitPart(*L, SplitPart::Tail))
       pinCounters(*L);
   }

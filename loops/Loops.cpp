@@ -104,7 +104,7 @@ static void reportSplit(const Plan &P, Candidate How, bool Searched,
                               P.L->getHeader());
     Remark << "loop split into " << ore::NV("Copies", How.Copies)
            << (How.Copies == 1 ? " all-true copy" : " all-true copies")
-           << (P.exactSpan(How.Copies) ? " with no tail" : " and a tail");
+           << (P.needsNoTail(How.Copies) ? " with no tail" : " and a tail");
     if (How.Parts > 1)
       Remark << ", with " << ore::NV("Accumulators", How.Parts)
              << " accumulators";

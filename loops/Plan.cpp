@@ -47,6 +47,13 @@ std::optional<uint64_t> Plan::exactSpan(unsigned Copies) const {
   return Span;
 }
 
+bool Plan::needsNoTail(unsigned Copies) const {
+  for (unsigned At = VScale.Min; At <= VScale.Max; At *= 2)
+    if (ExitBounds.iterationsAt(At) != Bounds.iterationsAt(At))
+      return false;
+  return exactSpan(Copies).has_value();
+}
+
 static Error checkCopyable(const Loop &L) {
   if (!L.isLoopSimplifyForm() || !L.isSafeToClone())
     return createStringError("its control flow cannot be copied");
@@ -73,7 +80,7 @@ class Planner {
 public:
   Planner(Loop &L, LoopInfo &LI, DominatorTree &DT, ScalarEvolution &SE)
       : L(L), DT(DT), SE(SE), State(L, SE), VScale(*L.getHeader()->getParent()),
-        P{&L, VScale, {SE, VScale}} {
+        P{&L, VScale, {SE, VScale}, {SE, VScale}} {
     LoopBlocksRPO Order(&L);
     Order.perform(&LI);
     for (BasicBlock *Block : Order)
@@ -136,8 +143,12 @@ Error Planner::decideExits() {
                                    ? "it has an early exit"
                                    : "its exit does not follow from a counter");
     // After the last full iteration the latch's test is really made.
-    for (const Limit &Need : *Needs)
-      P.Bounds.add(L.isLoopLatch(Block) ? Need.exceptLast() : Need);
+    if (L.isLoopLatch(Block)) {
+      for (Limit &Need : *Needs)
+        Need = Need.exceptLast();
+      P.ExitBounds.add(*Needs);
+    }
+    P.Bounds.add(*Needs);
     P.Decided[Branch] = Stay;
   }
   return Error::success();

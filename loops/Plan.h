@@ -35,6 +35,8 @@ struct Plan {
   llvm::Loop *L;
   VScaleRange VScale;
   LimitSet Bounds;
+  /// Those that come from the latch's test alone.
+  LimitSet ExitBounds;
 
   /// Predicates that are all-true, with their active lanes in 128 bits.
   llvm::MapVector<llvm::Instruction *, unsigned> FullPredicates;
@@ -58,6 +60,8 @@ struct Plan {
   /// How far the full iterations take the primary limit's counter, if at every
   /// vector length that is one constant and a whole number of \p Copies.
   std::optional<uint64_t> exactSpan(unsigned Copies) const;
+  /// Whether the loop is also known to end there.
+  bool needsNoTail(unsigned Copies) const;
 };
 
 /// One way to compile a loop.

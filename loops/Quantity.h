@@ -40,6 +40,8 @@ struct VScaleRange {
   explicit VScaleRange(const llvm::Function &F);
 
   bool isExact() const { return Min == Max; }
+  /// Whether it leaves out some of the architecture's five lengths.
+  bool isBounded() const { return Max / Min < 16; }
   /// `Count * vscale`, as a plain number if vscale is known.
   Quantity scaled(int64_t Count) const {
     return isExact() ? Quantity::getFixed(Count * Min)

@@ -30,7 +30,7 @@ void speculate(int32_t *p, size_t n) {
 void chase(int32_t *p) {
   // all-remark@+1 {{loop not split: its exit does not follow from a counter}}
   do
-    svst1(svptrue_b32(), p, svdup_s32(1));
+    svst1(svptrue_b32(), p, svld1(svptrue_b32(), p + 1));
   while (*(p += svcntw()));
 }
 

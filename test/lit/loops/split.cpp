@@ -59,6 +59,15 @@ void hoisted(float *p, size_t n, svfloat32_t v) {
   }
 }
 
+// CHECK-LABEL: counting:
+// CHECK-NOT:   incp
+// CHECK:       .Lfunc_end
+size_t counting(const int32_t *p, size_t n) {
+  size_t zeros = 0;
+  EACH(n) zeros += svcntp_b32(pg, svcmpeq(pg, svld1(pg, p + i), 0));
+  return zeros;
+}
+
 // Short rows are told from long ones once, outside the nest.
 // CHECK-LABEL: rows:
 // CHECK:       cmp
