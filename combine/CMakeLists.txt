@@ -22,6 +22,7 @@ target_sources(SVEFold PRIVATE
   Engine.cpp
   GatherFolds.cpp
   IdentityFolds.cpp
+  IndexedFolds.cpp
   Known.cpp
   LaneFolds.cpp
   Linear.cpp

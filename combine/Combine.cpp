@@ -66,7 +66,7 @@ static bool mayFold(const Instruction &I) {
         dyn_cast<CallInst>(Narrowed ? Narrowed->getOperand(0) : V);
     return isScalable(V) || (Call && Call->getIntrinsicID() && formOf(*Call));
   };
-  return isa<LoadInst>(I) || ReadsVector(&I) ||
+  return isa<LoadInst, StoreInst>(I) || ReadsVector(&I) ||
          any_of(I.operands(), ReadsVector);
 }
 

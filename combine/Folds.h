@@ -11,6 +11,7 @@ llvm::ArrayRef<Fold> constantFolds();
 llvm::ArrayRef<Fold> divideFolds();
 llvm::ArrayRef<Fold> gatherFolds();
 llvm::ArrayRef<Fold> identityFolds();
+llvm::ArrayRef<Fold> indexedFolds();
 llvm::ArrayRef<Fold> laneFolds();
 llvm::ArrayRef<Fold> loadFolds();
 llvm::ArrayRef<Fold> memoryFolds();

@@ -1,8 +1,8 @@
 // Loads of constants, and loads and stores that can do a permute's work.
 
-#include "combine/Access.h"
 #include "combine/Folds.h"
 #include "combine/Masks.h"
+#include "combine/Neighbours.h"
 #include "combine/Shuffle.h"
 #include "combine/Site.h"
 #include "llvm/Analysis/ConstantFolding.h"
@@ -166,6 +166,23 @@ static Value *quadwordOfLoad(Site &At) {
       emitAddress(At.B, Load->Pointer, {{}, 16 * Repeat->Amount}));
 }
 
+static Value *laneOfLoad(Site &At) {
+  Value *Loaded;
+  uint64_t Index;
+  if (!match(&At.Inst,
+             m_ExtractElt(m_OneUse(m_Value(Loaded)), m_ConstantInt(Index))))
+    return nullptr;
+  std::optional<Access> Load = matchVectorLoad(Loaded);
+  if (!Load || Index >= lanesPerGranule(Load->Ty) ||
+      !accessesFirst(*Load, At.Machine, Index + 1))
+    return nullptr;
+  IRBuilderBase::InsertPointGuard Guard(At.B);
+  At.B.SetInsertPoint(Load->Inst);
+  return Load->load(
+      At.B, At.Inst.getType(),
+      emitAddress(At.B, Load->Pointer, {{}, Index * Load->size()}));
+}
+
 static Value *unpackOfLoad(Site &At) {
   std::optional<Shuffle> Unpack =
       isPermute(&At.Inst) ? matchShuffle(&At.Inst) : std::nullopt;
@@ -191,6 +208,69 @@ static Value *unpackOfLoad(Site &At) {
   return At.B.CreateIntCast(
       Load->load(At.B, vectorOf(Load->Ty->getScalarType(), Lanes), From),
       At.Inst.getType(), Signed);
+}
+
+/// A load zeroes its inactive lanes for nothing.
+static Value *zeroedLoad(Site &At) {
+  if (!At.is(RowId::Sel) || splatBits(At.Op->Operands[2]) != 0U)
+    return nullptr;
+  Value *Choice = At.Op->Operands[0], *Whole = At.Op->Operands[1],
+        *Loaded = Whole;
+  match(Whole, m_ZExtOrSExt(m_Value(Loaded)));
+  auto *Field = dyn_cast<ExtractValueInst>(Loaded);
+  std::optional<Access> Load =
+      matchAccess(Field ? Field->getAggregateOperand() : Loaded);
+  if (!Load || Load->Shape == Access::Quadword ||
+      splatBits(Load->Inactive) != 0U)
+    return nullptr;
+  if (isSubset(Load->Mask, Choice))
+    return Whole;
+  if (Field || Load->Shape != Access::Contiguous || !Whole->hasOneUse() ||
+      !Loaded->hasOneUse() || !isSubset(Choice, Load->Mask))
+    return nullptr;
+  IRBuilderBase::InsertPointGuard Guard(At.B);
+  if (At.Dominators.dominates(Choice, Load->Inst))
+    At.B.SetInsertPoint(Load->Inst);
+  else if (!Neighbours(At, *Load).isUntouched(*Load, ModRefInfo::Mod,
+                                              *Load->Inst, At.Inst))
+    return nullptr;
+  Value *Masked = Load->load(At.B, Load->Ty, Load->Pointer, Choice);
+  return Whole == Loaded
+             ? Masked
+             : At.B.CreateIntCast(Masked, At.Op->Ty, isa<SExtInst>(Whole));
+}
+
+/// Interleaving the fields of pairs gives them back as they lie in memory.
+static Value *zipOfPairs(Site &At) {
+  Value *Pairs;
+  if (!(At.is(RowId::Zip1) || At.is(RowId::Zip2)) ||
+      !match(At.Op->Operands[0], m_ExtractValue<0>(m_Value(Pairs))) ||
+      !match(At.Op->Operands[1], m_ExtractValue<1>(m_Specific(Pairs))))
+    return nullptr;
+  std::optional<Access> Load = matchAccess(Pairs);
+  if (!Load || Load->Parts != 2 || Load->Mask)
+    return nullptr;
+  IRBuilderBase::InsertPointGuard Guard(At.B);
+  At.B.SetInsertPoint(Load->Inst);
+  return Load->load(
+      At.B, Load->Ty,
+      emitAddress(At.B, Load->Pointer, {{}, 0, At.is(RowId::Zip2) ? 16U : 0U}));
+}
+
+/// And storing as pairs what was unzipped stores it as it was.
+static Value *pairsOfUnzips(Site &At) {
+  if (!At.is(RowId::St2))
+    return nullptr;
+  std::optional<Access> Store = matchAccess(&At.Inst);
+  std::optional<Operation> Even =
+                               matchOperation(At.Op->Operands[0], RowId::Uzp1),
+                           Odd =
+                               matchOperation(At.Op->Operands[1], RowId::Uzp2);
+  if (!Store || Store->Mask || !Even || !Odd || Even->Operands != Odd->Operands)
+    return nullptr;
+  Store->store(At.B, Even->Operands[0], Store->Pointer);
+  return Store->store(At.B, Even->Operands[1],
+                      emitAddress(At.B, Store->Pointer, {{}, 0, 16}));
 }
 
 /// An extending load may as well extend in the way that is wanted.
@@ -266,8 +346,16 @@ ArrayRef<Fold> loadFolds() {
        quadwordOfLocal},
       {{"quadword_of_load", "memory", "dupq_lane(load(m), 0) -> ld1rq(m)"},
        quadwordOfLoad},
+      {{"lane_of_load", "memory", "load(m)[k] -> m[k]"}, laneOfLoad},
       {{"unpack_of_load", "memory", "unpack(load(m)) -> extending load"},
        unpackOfLoad},
+      {{"zeroed_load", "memory", "sel(p, load(m), 0) -> load(p, m)"},
+       zeroedLoad},
+      {{"zip_of_pairs", "memory", "zip(ld2(m)) -> load(m)"}, zipOfPairs},
+      {{"pairs_of_unzips", "memory",
+        "st2(m, uzp1(x, y), uzp2(x, y)) -> store(m, x), store(m + 1 vector, "
+        "y)"},
+       pairsOfUnzips},
       {{"extend_of_load", "memory", "extb(load of bytes) -> extending load"},
        extensionOfLoad},
       {{"store_of_pack", "memory",

@@ -129,28 +129,41 @@ static Value *fromSameBytes(Site &At, const Access &Load,
                            {Whole, B.getInt64(0)});
 }
 
+/// Whether taking the fields of \p Load from \p Source makes the back end copy
+/// the tuple that it stores.
+static bool copiesTuple(const Access &Load, const Access &Source) {
+  return Source.Stored.size() > 1 && !isLocal(Load) && isReturned(Load) &&
+         !all_of(Load.Inst->users(), [](User *U) {
+           return match(U, m_ExtractValue<0>(m_Value()));
+         });
+}
+
 static Value *loadAtHand(Site &At) {
   std::optional<Access> Load = matchAccess(&At.Inst);
   if (!Load || Load->isStore())
     return nullptr;
-  auto IsFirstField = [](User *U) {
-    return match(U, m_ExtractValue<0>(m_Value()));
-  };
   Neighbours Near(At, *Load);
+  // A masked store that came after the source, and gives some of the lanes.
+  std::optional<Access> Overlay;
   for (const Neighbour &Source : Near.earlier()) {
     std::optional<unsigned> Part = Near.partIn(Source);
     if ((!Part && !Near.isCoveredBy(Source)) ||
         !keepsEveryLane(Source, At.Machine))
       continue;
-    bool CopiesTuple = Source.Stored.size() > 1 && !isLocal(*Load) &&
-                       isReturned(*Load) &&
-                       !(Part == 0U && all_of(At.Inst.users(), IsFirstField));
-    if (CopiesTuple ||
-        !Near.isUntouched(*Load, ModRefInfo::Mod, *Source.Inst, At.Inst))
+    if (copiesTuple(*Load, Source) ||
+        !Near.isUntouched(*Load, ModRefInfo::Mod, *Source.Inst,
+                          Overlay ? *Overlay->Inst : At.Inst))
       return nullptr;
-    if (Value *Known = Part ? fromSameLanes(At, *Load, Source, *Part)
-                            : fromSameBytes(At, *Load, Source))
+    Value *Known = Part ? fromSameLanes(At, *Load, Source, *Part)
+                        : fromSameBytes(At, *Load, Source);
+    if (Known && Overlay)
+      return mergeLanes(At.B, Overlay->Mask, Overlay->Stored[0], Known);
+    if (Known)
       return Known;
+    if (!Overlay && Part && Source.Stored.size() == 1 &&
+        Source.Ty == Load->Ty && Source.Mask &&
+        isSubset(Source.Mask, Load->Mask))
+      Overlay = Source;
   }
   return nullptr;
 }
@@ -194,8 +207,8 @@ static std::optional<Access> matchVectorStore(Site &At) {
 }
 
 static Value *storeOverwritten(Site &At) {
-  std::optional<Access> Store = matchVectorStore(At);
-  if (!Store)
+  std::optional<Access> Store = matchAccess(&At.Inst);
+  if (!Store || !Store->isStore())
     return nullptr;
   Neighbours Near(At, *Store);
   for (const Neighbour &Next : Near.later())
@@ -274,6 +287,31 @@ static Value *storeOfBlend(Site &At) {
   return nullptr;
 }
 
+/// Stores both halves at once; the earlier store is then overwritten.
+static Value *storeOfOtherLanes(Site &At) {
+  std::optional<Access> Store = matchVectorStore(At);
+  if (!Store || Store->Shape != Access::Contiguous || Store->Parts != 1 ||
+      !Store->Mask || !Store->Mask->hasOneUse() || Store->Pointer->hasOneUse())
+    return nullptr;
+  Neighbours Near(At, *Store);
+  for (const Neighbour &Before : Near.earlier())
+    if (Before.Stored.size() == 1 && Before.Ty == Store->Ty && Before.Mask &&
+        Near.partIn(Before) &&
+        Before.Inst->getParent() == At.Inst.getParent() &&
+        areDisjoint(Before.Mask, Store->Mask) &&
+        isAllTrue(At.B.CreateOr(Before.Mask, Store->Mask)) &&
+        Near.isUntouched(Before, ModRefInfo::ModRef, *Before.Inst, At.Inst)) {
+      auto *Both = cast<Instruction>(Store->store(
+          At.B,
+          mergeLanes(At.B, Before.Mask, Before.Stored[0], Store->Stored[0]),
+          Store->Pointer));
+      Both->setAAMetadata(
+          At.Inst.getAAMetadata().merge(Before.Inst->getAAMetadata()));
+      return Both;
+    }
+  return nullptr;
+}
+
 ArrayRef<Fold> memoryFolds() {
   static const Fold Folds[] = {
       {{"access_no_lane", "memory", "load(none) -> 0; store(none) -> nothing"},
@@ -290,6 +328,9 @@ ArrayRef<Fold> memoryFolds() {
       {{"store_unchanged", "memory",
         "store(subset, m, load(pg, m)) -> nothing"},
        storeUnchanged},
+      {{"store_other_lanes", "memory",
+        "store(p, m, x), store(not p, m, y) -> store(m, sel(p, x, y))"},
+       storeOfOtherLanes},
       {{"store_of_blend", "memory",
         "store(m, sel(p, x, load(m))) -> store(p, m, x)"},
        storeOfBlend},

@@ -153,15 +153,14 @@ bool Neighbours::isUntouched(const Access &Watched, ModRefInfo Effect,
   if (std::any_of(After, First->end(), Touches) ||
       std::any_of(Last->begin(), To.getIterator(), Touches))
     return false;
-  // A later neighbour is reached along one path; an earlier one dominates.
-  SmallSetVector<BasicBlock *, 8> Between;
-  if (&From == Centre.Inst) {
+  if (!At.Dominators.dominates(First, Last)) {
     for (BasicBlock *Block = First->getUniqueSuccessor(); Block != Last;
          Block = Block->getUniqueSuccessor())
       if (any_of(*Block, Touches))
         return false;
     return true;
   }
+  SmallSetVector<BasicBlock *, 8> Between;
   Between.insert_range(predecessors(Last));
   for (size_t Next = 0; Next < Between.size(); ++Next) {
     BasicBlock *Block = Between[Next];

@@ -28,7 +28,7 @@ public:
   llvm::SmallVector<Neighbour, 2> later();
 
   /// Whether nothing after \p From and before \p To has \p Effect on the memory
-  /// of \p Watched. One of the two must be a neighbour of the other.
+  /// of \p Watched. \p From must dominate \p To, or have it among its later().
   bool isUntouched(const Access &Watched, llvm::ModRefInfo Effect,
                    llvm::Instruction &From, llvm::Instruction &To) const;
 

@@ -266,7 +266,7 @@ Value *Network::findUnordered() {
     SmallVector<ArrayRef<Origin>, 16> Lanes;
     for (ArrayRef<Origin> Rest = originsOf(Index, Length); !Rest.empty();
          Rest = Rest.drop_front(Size))
-      Lanes.push_back(Rest.take_front(Size));
+      Lanes.push_back(Rest.take_front(isPredicate(Ty) ? 1 : Size));
     sort(Lanes, [](ArrayRef<Origin> A, ArrayRef<Origin> B) {
       return std::lexicographical_compare(A.begin(), A.end(), B.begin(),
                                           B.end());

@@ -280,6 +280,27 @@ static Value *reducePermute(Site &At) {
              : nullptr;
 }
 
+/// Counts, and tests for any lane, are reductions of a predicate.
+static Value *countOfPermute(Site &At) {
+  if (!At.is(RowId::CntP) && !At.is(RowId::PTestAny))
+    return nullptr;
+  Value *First = At.Op->Operands[0], *Second = At.Op->Operands[1];
+  Type *Ty = First->getType();
+  if (splatBits(Second) == 1U)
+    std::swap(First, Second);
+  bool IsAll = splatBits(First) == 1U;
+  std::optional<Shuffle> S = matchShuffle(Second);
+  if (!S || (!IsAll && First != Second) ||
+      !(isPermute(Second) || isPermute(withoutCasts(S->Inputs[0]))))
+    return nullptr;
+  Value *Source = Network(*S, Ty, At.Machine).findUnordered();
+  if (!Source || (!isPermute(Second) &&
+                  withoutCasts(Source) == withoutCasts(S->Inputs[0])))
+    return nullptr;
+  Source = castBytes(At.B, Source, Ty);
+  return At.build(At.Op->Kind->Id, At.Op->Ty, {IsAll ? First : Source, Source});
+}
+
 /// How many low bits of the integer \p I its users see.
 static unsigned bitsSeen(const Instruction &I) {
   unsigned Bits = 0;
@@ -420,6 +441,9 @@ ArrayRef<Fold> reduceFolds() {
        reduceBlend},
       {{"reduce_permute", "reduce", "reduce(permute(x)) -> reduce(x)"},
        reducePermute},
+      {{"count_of_permute", "reduce",
+        "cntp or ptest_any(permute(p)) -> the same of p"},
+       countOfPermute},
       {{"reduce_together", "reduce",
         "op(reduce(pg, x), reduce(pg, y)) -> reduce(pg, op(x, y))"},
        reduceTogether},

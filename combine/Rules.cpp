@@ -36,6 +36,7 @@ ArrayRef<Fold> folds() {
              permuteFolds(),
              reduceFolds(),
              opaqueFolds(),
+             indexedFolds(),
          })
       for (const Fold &F : Topic)
         Folds.push_back(F);
