@@ -1,5 +1,5 @@
 // Loads and permutes that are simpler when a vector is one quadword.
-// RUN: %clang -O2 -S -emit-llvm -fno-discard-value-names -Rpass=svefold -msve-vector-bits=128 %s -o %t.ll 2> %t.remarks
+// RUN: %clang -w -O2 -S -emit-llvm -fno-discard-value-names -Rpass=svefold -msve-vector-bits=128 %s -o %t.ll 2> %t.remarks
 // RUN: FileCheck %s < %t.ll
 // RUN: FileCheck %s --check-prefix=FOLD < %t.remarks
 

@@ -1,5 +1,5 @@
 // Networks of permutes, and products by an indexed lane.
-// RUN: %clang -O2 -S -emit-llvm -fno-discard-value-names -Rpass=svefold %s -o %t.ll 2> %t.remarks
+// RUN: %clang -w -O2 -S -emit-llvm -fno-discard-value-names -Rpass=svefold %s -o %t.ll 2> %t.remarks
 // RUN: FileCheck %s < %t.ll
 // RUN: FileCheck %s --check-prefix=FOLD < %t.remarks
 
@@ -52,12 +52,12 @@ CASE(table_is_zip) { return svtbl(x, svlsr_x(ALL, svindex_u32(0, 1), 1)); }
 CASE(reverses_only_at_128_bits) { return svtbl(x, svindex_u32(3, -1)); }
 
 // CHECK-LABEL: @around_operation(
-// CHECK-NOT: reverse
+// CHECK-NOT: zip
 // CHECK: uabd.u.nxv4i32({{.*}} %x, {{.*}} %y)
-// CHECK-NOT: reverse
+// CHECK-NOT: zip
 // CHECK: ret
 // FOLD-DAG: :[[@LINE+1]]:{{.*}} permute_of_operation:
-CASE(around_operation) { return svrev(svabd_x(ALL, svrev(x), svrev(y))); }
+CASE(around_operation) { return svuzp1(svabd_x(ALL, svzip1(x, y), svzip1(y, x)), svabd_x(ALL, svzip2(x, y), svzip2(y, x))); }
 
 // CHECK-LABEL: @operation_is_not_lane_wise(
 // CHECK: addp

@@ -1,5 +1,5 @@
 // Reductions of few lanes, of equal lanes and of lanes that were only moved.
-// RUN: %clang -O2 -S -emit-llvm -fno-discard-value-names -Rpass=svefold %s -o %t.ll 2> %t.remarks
+// RUN: %clang -w -O2 -S -emit-llvm -fno-discard-value-names -Rpass=svefold %s -o %t.ll 2> %t.remarks
 // RUN: FileCheck %s < %t.ll
 // RUN: FileCheck %s --check-prefix=FOLD < %t.remarks
 
