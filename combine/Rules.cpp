@@ -47,7 +47,7 @@ ArrayRef<Fold> folds() {
 
 Expected<RuleFilter> RuleFilter::create(const Options &Opts) {
   SmallVector<const RuleInfo *, 0> All;
-  SmallVector<StringRef, 0> Known;
+  SmallVector<StringRef, 0> Known{LoopsGroup};
   for (const Rule &R : rules())
     All.push_back(&R.Info);
   for (const Fold &F : folds())

@@ -47,6 +47,9 @@ llvm::ArrayRef<Rule> rules();
 llvm::ArrayRef<const Rule *> rulesFor(RowId Root);
 llvm::ArrayRef<Fold> folds();
 
+/// The name that switches svefold-loops as if it were a group of rules.
+constexpr llvm::StringLiteral LoopsGroup = "loops";
+
 /// The rewrites that `-svefold-disable` and `-svefold-only` leave on.
 class RuleFilter {
 public:

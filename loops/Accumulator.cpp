@@ -87,7 +87,8 @@ static bool addLink(Accumulator &Acc, Instruction &Link,
   if (auto *Join = dyn_cast<PHINode>(&Link))
     return all_of(Join->incoming_values(), Carries);
   if (auto *Select = dyn_cast<SelectInst>(&Link))
-    return Carries(Select->getTrueValue()) &&
+    return !Carries(Select->getCondition()) &&
+           Carries(Select->getTrueValue()) &&
            (Carries(Select->getFalseValue()) || IsFull(Select->getCondition()));
 
   Update How = classify(Link);
@@ -104,7 +105,10 @@ static bool addLink(Accumulator &Acc, Instruction &Link,
   if (auto *Call = dyn_cast<CallInst>(&Link))
     if (Call->getCalledFunction()->getName().contains(".lane"))
       How.Positions &= First;
-  bool Predicated = isPredicate(Link.getOperand(0));
+  bool Predicated = isa<CallInst>(Link) && isPredicate(Link.getOperand(0));
+  // Predicate logic zeroes its inactive lanes.
+  if (isPredicate(&Link) && isa<CallInst>(Link) && !IsFull(Link.getOperand(0)))
+    return false;
   unsigned Positions = 0;
   for (auto [Index, Operand] :
        enumerate(drop_begin(Link.operands(), Predicated)))
@@ -118,7 +122,7 @@ static bool addLink(Accumulator &Acc, Instruction &Link,
 std::optional<Accumulator>
 matchAccumulator(PHINode &Phi, const Loop &L,
                  function_ref<bool(Value *)> IsFull) {
-  if (!isa<ScalableVectorType>(Phi.getType()) || isPredicate(&Phi) ||
+  if (!isa<ScalableVectorType>(Phi.getType()) ||
       Phi.getType()->getScalarType()->isBFloatTy())
     return std::nullopt;
   Accumulator Acc{&Phi, RecurKind::None, FastMathFlags::getFast(), {}};

@@ -208,6 +208,12 @@ SmallVector<Candidate> candidatesFor(const Plan &P, const Hints &Asked,
   unsigned Carried = count_if(P.L->getHeader()->phis(), [](PHINode &Phi) {
     return Phi.getType()->isVectorTy() && !isPredicate(&Phi);
   });
+  // There are few predicate registers.
+  unsigned MaxParts =
+      any_of(P.Accumulators,
+             [](const Accumulator &Acc) { return isPredicate(Acc.Phi); })
+          ? 2
+          : 8;
   bool CallsOut = any_of(P.Work.keys(), [](Instruction *I) {
     return isa<CallBase>(I) && !isa<IntrinsicInst>(I);
   });
@@ -232,7 +238,7 @@ SmallVector<Candidate> candidatesFor(const Plan &P, const Hints &Asked,
           {Copies, P.Accumulators.empty() ? 1 : std::min(Asked.Parts, Copies)});
       continue;
     }
-    for (unsigned Parts = 1; Parts <= Copies; Parts *= 2)
+    for (unsigned Parts = 1; Parts <= std::min(Copies, MaxParts); Parts *= 2)
       if (Parts == 1 ||
           Carried + (Parts - 1) * P.Accumulators.size() <= MaxCarriedVectors)
         Result.push_back({Copies, Parts});

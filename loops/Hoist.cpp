@@ -11,14 +11,16 @@ namespace svefold {
 /// An operation at least this dear is worth trading for a select.
 static constexpr unsigned DearerThanSelect = 2;
 
-/// No SVE instruction traps but for memory, or for want of the right mode or
-/// extension, which the rest of the loop shows to be there.
+/// No SVE instruction traps but for memory, or because it is illegal in
+/// streaming mode, which the condition around it may have ruled out.
 static bool isHarmless(Instruction &I) {
   if (sveMnemonic(&I).empty())
     return isa<ScalableVectorType>(I.getType()) && !isa<PHINode>(I) &&
            !I.mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(&I);
   std::optional<Operation> Op = matchOperation(&I);
-  return Op && !I.mayReadOrWriteMemory() && !I.mayHaveSideEffects();
+  return Op &&
+         !I.getFunction()->hasFnAttribute("aarch64_pstate_sm_compatible") &&
+         !I.mayReadOrWriteMemory() && !I.mayHaveSideEffects();
 }
 
 /// Computes \p I for all lanes before the loop, if only its predicate changes.

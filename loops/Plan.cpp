@@ -280,7 +280,8 @@ Expected<Plan> Planner::run() {
   if (!L.getHeader()->getParent()->hasFnAttribute(Attribute::StrictFP))
     for (PHINode &Phi : L.getHeader()->phis())
       if (std::optional<Accumulator> Found =
-              matchAccumulator(Phi, L, [&](Value *V) { return P.isFull(V); }))
+              matchAccumulator(Phi, L, [&](Value *V) { return P.isFull(V); });
+          Found && !P.FullPredicates.contains(&Phi))
         P.Accumulators.push_back(std::move(*Found));
   findWork();
   return std::move(P);

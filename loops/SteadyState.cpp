@@ -2,6 +2,7 @@
 
 #include "loops/SteadyState.h"
 #include "intrinsics/Predicates.h"
+#include "intrinsics/StandIns.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
@@ -17,7 +18,7 @@ static constexpr unsigned MaxConditionDepth = 8;
 
 StringRef sveMnemonic(const Value *V) {
   auto *Call = dyn_cast<IntrinsicInst>(V);
-  StringRef Name = Call ? Call->getCalledFunction()->getName() : "";
+  StringRef Name = Call ? Intrinsic::getBaseName(realIntrinsic(*Call)) : "";
   return Name.consume_front("llvm.aarch64.sve.") ? Name.split('.').first : "";
 }
 

@@ -109,7 +109,9 @@ void addLatePasses(FunctionPassManager &FPM, const Options &Opts,
                    OptimizationLevel Level) {
   OnSVEFunctions Stage;
   Stage.Passes.addPass(CombinePass(filterOf(Opts)));
-  Stage.Passes.addPass(loopsPass(Opts, Level.isOptimizingForSize()));
+  if (!is_contained(Opts.Disable, LoopsGroup) &&
+      (Opts.Only.empty() || is_contained(Opts.Only, LoopsGroup)))
+    Stage.Passes.addPass(loopsPass(Opts, Level.isOptimizingForSize()));
   Stage.Passes.addPass(lateFolds(Opts));
   FPM.addPass(std::move(Stage));
 }

@@ -1,6 +1,7 @@
 // RUN: %clang -O2 -mcpu=neoverse-v2 -Werror -S -emit-llvm %s -o - | FileCheck %s
 // RUN: %clang -Os -mcpu=neoverse-v2 -Werror -S -emit-llvm %s -o - | FileCheck %s --check-prefix=SMALL
 // RUN: %clang -Oz -mcpu=neoverse-v2 -Werror -S -emit-llvm %s -o - | FileCheck %s --check-prefix=SMALL
+// RUN: %clang -O2 -mllvm -svefold-disable=loops -S -emit-llvm %s -o - 2>/dev/null | FileCheck %s --check-prefix=SMALL
 #include "Inputs/simple.h"
 extern "C" {
 

@@ -50,8 +50,9 @@ BODY(Debit, int64_t, 9) {
   sum = svsub_m(svcmpgt(pg, x, svld1(pg, b)), sum, x);
 }
 BODY(Mask, uint64_t, ~0ull) { sum = svand_m(pg, sum, svorr_x(pg, svld1(pg, a), 0x7fffffffffffffe)); }
-// These three look like accumulators, but their order matters.
+// These four look like accumulators, but their order matters.
 BODY(Hash, uint32_t, 1) { sum = svmad_m(pg, sum, svdup_u32(31), svld1(pg, a)); }
+BODY(Quotient, int32_t, 2000000000) { sum = svdiv_m(pg, sum, svorr_x(pg, svasr_x(pg, svld1(pg, a), 30), 1)); }
 BODY(Running, uint32_t, 2) {
   sum = svadd_m(pg, sum, svld1(pg, a));
   svst1(pg, out, sum);
@@ -180,6 +181,10 @@ SHAPE(saturatingActive, while (i < last) {
   STEP(pg, AT(i));
   i = svqincp_b32(i, pg);
 })
+SHAPE(flagging, svbool_t odd = svpfalse(); for (; i < last; i += vl) {
+  svbool_t pg = below<T>(i, last);
+  odd = sveor_z(svptrue_b8(), odd, svcmplt(pg, svld1(pg, a + AT(i)), 1u << 31));
+} sum = svadd_m(odd, sum, 1);)
 // An 8-bit copy of the counter wraps while vectors are still full.
 SHAPE(wrapping, for (uint8_t j = 200; i < last; i += vl, j += 16) {
   Body::step(below<T>(i, last), a + AT(i), b + AT(i), out + AT(i), sum);
@@ -209,6 +214,7 @@ extern const LoopCase TABLE[] = {
   EVERY(rows, 1) CASE(wrapping, uint64_t, Add, 1) SIGNED(constant, 0)
   CASE(indexed, int32_t, Add, 2) CASE(indexed, uint32_t, Dot, 2) SIGNED(saturatingActive, 0)
   BODIES(Bytes) BODIES(Product) BODIES(Debit) BODIES(Mask) BODIES(Hash) BODIES(Reset)
-  BODIES(Rounded) BODIES(Branch) BODIES(Nest) BODIES(Halves)
+  BODIES(Rounded) BODIES(Branch) BODIES(Nest) BODIES(Halves) BODIES(Quotient)
+  CASE(flagging, uint64_t, Add, 1)
   {}};
 // clang-format on
