@@ -26,14 +26,11 @@ static CallInst *callPredicated(IRBuilderBase &B, Intrinsic::ID Id, Type *Ty,
 static bool survivesBackEnd(const Instruction &I) {
   if (const auto *Call = dyn_cast<IntrinsicInst>(&I))
     return is_contained(
-        {Intrinsic::abs,      Intrinsic::smax,       Intrinsic::smin,
-         Intrinsic::umax,     Intrinsic::umin,       Intrinsic::sadd_sat,
-         Intrinsic::uadd_sat, Intrinsic::ssub_sat,   Intrinsic::usub_sat,
-         Intrinsic::bswap,    Intrinsic::bitreverse, Intrinsic::ctpop,
-         Intrinsic::ctlz,     Intrinsic::cttz,       Intrinsic::fabs,
-         Intrinsic::sqrt,     Intrinsic::fma,        Intrinsic::maximum,
-         Intrinsic::minimum,  Intrinsic::floor,      Intrinsic::ceil,
-         Intrinsic::trunc,    Intrinsic::round,      Intrinsic::roundeven},
+        {Intrinsic::abs, Intrinsic::smax, Intrinsic::smin, Intrinsic::umax,
+         Intrinsic::umin, Intrinsic::sadd_sat, Intrinsic::uadd_sat,
+         Intrinsic::ssub_sat, Intrinsic::usub_sat, Intrinsic::bswap,
+         Intrinsic::bitreverse, Intrinsic::ctpop, Intrinsic::ctlz,
+         Intrinsic::cttz, Intrinsic::fabs, Intrinsic::sqrt, Intrinsic::fma},
         Call->getIntrinsicID());
   return isa<BinaryOperator, UnaryOperator, CmpInst, CastInst>(I) &&
          !isa<BitCastInst>(I);

@@ -7,6 +7,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -29,6 +30,14 @@ Function *newFunction(Module &M, FunctionType *Signature, const Twine &Name,
   F->setDoesNotThrow();
   BasicBlock::Create(M.getContext(), "", F);
   return F;
+}
+
+void makeEmpty(Function &F) {
+  F.deleteBody();
+  IRBuilder<>(BasicBlock::Create(F.getContext(), "", &F))
+      .CreateRet(F.getReturnType()->isVoidTy()
+                     ? nullptr
+                     : PoisonValue::get(F.getReturnType()));
 }
 
 Bench::Bench() {
@@ -94,13 +103,18 @@ std::unique_ptr<Module> Bench::optimise(const Module &M, bool WithPlugin,
 
 void Bench::compile(Module &M, const CommandLine &Flags, const Twine &Output,
                     function_ref<void(Function &)> Crashed) const {
-  while (true) {
-    CommandLine Command = {"llc", save(M), "-disable-symbolication", "-o",
+  auto CommandFor = [&](const Module &Source) {
+    CommandLine Command = {"llc", save(Source), "-disable-symbolication", "-o",
                            path(Output)};
     append_range(Command, Flags);
-    Captured Result = attempt(Command);
-    if (!Result.Status)
-      return;
+    return Command;
+  };
+  Captured Result = attempt(CommandFor(M));
+  if (!Result.Status)
+    return;
+  // Look for further crashes only in the functions after the last one.
+  for (std::unique_ptr<Module> Rest = CloneModule(M); Result.Status;
+       Result = attempt(CommandFor(*Rest))) {
     StringRef Name = StringRef(Result.Output)
                          .split("on function '@")
                          .second.split('\'')
@@ -108,12 +122,15 @@ void Bench::compile(Module &M, const CommandLine &Flags, const Twine &Output,
     Function *Culprit = M.getFunction(Name);
     if (!Culprit)
       Check(createStringError("llc failed:\n" + Result.Output));
-    errs() << "llc: " << StringRef(Result.Output).split('\n').first << '\n';
+    outs() << "llc: " << StringRef(Result.Output).split('\n').first << '\n';
     Crashed(*Culprit);
-    Culprit->deleteBody();
-    IRBuilder<>(BasicBlock::Create(M.getContext(), "", Culprit))
-        .CreateUnreachable();
+    makeEmpty(*Culprit);
+    for (Function &F : make_range(
+             Rest->begin(), std::next(Rest->getFunction(Name)->getIterator())))
+      if (!F.isDeclaration())
+        F.deleteBody();
   }
+  run(CommandFor(M));
 }
 
 } // namespace svefold

@@ -14,6 +14,8 @@ std::unique_ptr<llvm::Module> newModule(llvm::LLVMContext &Context);
 /// Adds a function with one empty block, for any vector length.
 llvm::Function *newFunction(llvm::Module &M, llvm::FunctionType *Signature,
                             const llvm::Twine &Name, llvm::StringRef Features);
+/// Makes \p F return at once.
+void makeEmpty(llvm::Function &F);
 
 class Bench {
 public:

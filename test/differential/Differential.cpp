@@ -58,6 +58,8 @@ private:
   void runAt(unsigned VScale);
   void judge(size_t Index, StringRef Name, const Trial &T, unsigned VScale,
              const Outcome &Wanted, const Lanes &Got);
+  void judgeEvaluator(size_t Index, const Program &Meaning, const Trial &T,
+                      unsigned VScale, const Outcome &Wanted, size_t Number);
   void report(size_t Index, Verdict Found, const Twine &Why);
 
   const Bench &Tools;
@@ -78,9 +80,14 @@ static const Way AllWays[] = {
     {"streaming", {"-O2", "-svefold-lower=all"}, ",+sve2,+sme", false},
 };
 
-/// Where Debian's QEMU 7.2 differs from the architecture and from QEMU 10.
-static bool emulatorMayBeWrong(const Case &C, unsigned VScale) {
+/// Where Debian's QEMU 7.2 differs from the architecture.
+static bool emulatorMayBeWrong(const Case &C, const Trial &T, unsigned VScale) {
   RowId Id = C.Use->Of;
+  // Addresses less than a lane apart make every lane true; QEMU makes none.
+  if (C.Use->row().shape() == "T**")
+    return AbsoluteDifference(*T.Args[0][0], *T.Args[1][0]) <
+           16 / lanesPerGranule(C.Signature->getReturnType());
+  // Mended in QEMU 10.
   return (Id == RowId::UQXtnB || Id == RowId::UQXtnT) && VScale > 8 &&
          C.Signature->getReturnType()->getScalarSizeInBits() == 32;
 }
@@ -138,13 +145,8 @@ void Batch::build(const Way &How) {
     // The rest is the plain expansion again.
     bool HasCode = !How.Name.starts_with("vp") || calls(F, "llvm.vp.");
     Programs[How.Name].push_back(HasCode);
-    if (!HasCode) {
-      F.deleteBody();
-      IRBuilder<>(BasicBlock::Create(F.getContext(), "", &F))
-          .CreateRet(F.getReturnType()->isVoidTy()
-                         ? nullptr
-                         : PoisonValue::get(F.getReturnType()));
-    }
+    if (!HasCode)
+      makeEmpty(F);
   }
   build(*M, How.Name, "-O2");
 }
@@ -181,12 +183,42 @@ void Batch::judge(size_t Index, StringRef Name, const Trial &T, unsigned VScale,
     std::string Args;
     for (const Lanes &Arg : T.Args)
       Args += " " + hex(Arg, At * Arg.size() / Right.size());
-    return report(Index, emulatorMayBeWrong(C, VScale) ? EmulatorWrong : Failed,
-                  formatv("at {0} bits, around lane {1}, QEMU gives {2} but "
-                          "the {3} {4} for{5}",
-                          128 * VScale, At, hex(Right, At), Name, hex(Got, At),
-                          Args));
+    return report(
+        Index, emulatorMayBeWrong(C, T, VScale) ? EmulatorWrong : Failed,
+        formatv("at {0} bits, around lane {1}, QEMU gives {2} but "
+                "the {3} {4} for{5}",
+                128 * VScale, At, hex(Right, At), Name, hex(Got, At), Args));
   }
+}
+
+/// Every other trial also relies on what the row's traits promise.
+void Batch::judgeEvaluator(size_t Index, const Program &Meaning, const Trial &T,
+                           unsigned VScale, const Outcome &Wanted,
+                           size_t Number) {
+  const Form &F = *Cases[Index].Use;
+  const Row &R = F.row();
+  SmallVector<Lanes, 6> Args = T.Args;
+  StringRef Name = "evaluator";
+  if (R.Commutes && Number % 2) {
+    Name = "commuted evaluator";
+    char Last = char('a' + R.numOperands() - 1);
+    Lanes &X = Args[F.Layout.find(char(Last - 1))],
+          &Y = Args[F.Layout.find(Last)];
+    if (F.Inactive != InactiveLanes::Kept)
+      std::swap(X, Y);
+    else
+      for (auto [Left, Right, Active] : zip(X, Y, Args[F.Layout.find('p')]))
+        if (*Active)
+          std::swap(Left, Right);
+  } else if (R.Masked && Number % 2) {
+    Name = "evaluator, with inactive lanes poison,";
+    for (auto [Letter, Arg] : zip(R.shape().drop_front(), Args))
+      for (auto [Value, Active] : zip(Arg, T.Args[R.shape().find('P') - 1]))
+        if (Letter == 'T' && !*Active)
+          Value.reset();
+  }
+  judge(Index, Name, T, VScale, Wanted,
+        evaluate(Meaning, Args, VScale).value_or(Lanes(1)));
 }
 
 void Batch::runAt(unsigned VScale) {
@@ -221,8 +253,7 @@ void Batch::runAt(unsigned VScale) {
         continue;
       }
       if (IsValue && is_contained(Ways, "evaluator"))
-        judge(Index, "evaluator", T, VScale, Wanted,
-              evaluate(Meaning, T.Args, VScale).value_or(Lanes(1)));
+        judgeEvaluator(Index, Meaning, T, VScale, Wanted, Number);
       for (auto &[Name, HasCode] : Programs) {
         const Outcome &Got = Outcomes[Name][Index][Number];
         if (!HasCode[Index])

@@ -1,4 +1,6 @@
 add_executable(SVEFoldUnitTests
+  EvaluateTest.cpp
+  ProgramTest.cpp
   TableTest.cpp
 )
 svefold_configure(SVEFoldUnitTests)

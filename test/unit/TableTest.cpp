@@ -1,6 +1,7 @@
 #include "intrinsics/Expand.h"
 #include "intrinsics/Facts.h"
 #include "intrinsics/Operation.h"
+#include "svefold/Intrinsics.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "gtest/gtest.h"
@@ -57,6 +58,29 @@ TEST(Table, NoResultIsConstantForUnknownOperands) {
 TEST(Table, MaskedRowsHaveOnePredicate) {
   for (const Row &R : rows())
     EXPECT_TRUE(!R.Masked || R.shape().count('P') == 1) << R.Name.str();
+}
+
+TEST(Table, LookupTakesFullShortAndTypedNames) {
+  for (StringRef Name :
+       {"llvm.aarch64.sve.add.u", "add.u", "llvm.aarch64.sve.add.u.nxv4i32"}) {
+    std::optional<IntrinsicInfo> Info = lookupIntrinsic(Name);
+    ASSERT_TRUE(Info) << Name.str();
+    EXPECT_EQ(Info->Name, "llvm.aarch64.sve.add.u");
+    EXPECT_EQ(Info->Row, "Add");
+  }
+  for (StringRef Name : {"", "add.w", "llvm.sqrt", "llvm.aarch64.sve"})
+    EXPECT_FALSE(lookupIntrinsic(Name)) << Name.str();
+}
+
+TEST(Table, OpaqueEffectsAgreeWithLLVM) {
+  LLVMContext Context;
+  for (Intrinsic::ID Id = 1; Id < Intrinsic::num_intrinsics; ++Id)
+    if (const OpaqueRow *R = opaqueRowOf(Id))
+      EXPECT_EQ(R->Effects == Effect::None,
+                Intrinsic::getFnAttributes(Context, Id)
+                    .getMemoryEffects()
+                    .doesNotAccessMemory())
+          << Intrinsic::getBaseName(Id).str();
 }
 
 } // namespace
