@@ -43,7 +43,7 @@ def counts_lane : Macro<(of $x, $y, $k), (ucast (equals_lane $x, $y, $k), $x)>;
 def in_segment : Unrolled<16, or, equals_lane>;
 def count_in_segment : Unrolled<16, add, counts_lane>;
 def counts_earlier : Macro<(of $p, $x, $y, $k),
-    (ucast (and (and (eq $x, (lane_at $y, $k)), (lane_at $p, $k)), (uge (lane_number $x), $k)), $x)>;
+    (ucast (select (lane_at $p, $k), (and (eq $x, (lane_at $y, $k)), (uge (lane_number $x), $k)), 0), $x)>;
 def count_so_far : Macro<(of $p, $x, $y),
     !foldl((counts_earlier $p, $x, $y, 0), !range(1, 64), sum, k, (add sum, (counts_earlier $p, $x, $y, k)))>;
 let Needs = "SVE2", Cost = 2, Streams = false in {

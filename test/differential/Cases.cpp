@@ -6,6 +6,14 @@ using namespace llvm;
 
 namespace svefold {
 
+std::string functionName(size_t Index) {
+  return "case" + std::to_string(Index);
+}
+
+size_t caseNumber(const Function &F) {
+  return std::stoul(F.getName().drop_front(strlen("case")).str());
+}
+
 static StringRef shortName(const Form &F) {
   return Intrinsic::getBaseName(F.Callee).drop_front(
       strlen("llvm.aarch64.sve."));

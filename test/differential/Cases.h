@@ -33,6 +33,10 @@ inline bool isPredicate(llvm::Type *Ty) {
   return Ty->isVectorTy() && Ty->isIntOrIntVectorTy(1);
 }
 
+/// The function that stands for the case numbered \p Index, and back.
+std::string functionName(size_t Index);
+size_t caseNumber(const llvm::Function &F);
+
 enum class Sampling { One, Edges, All };
 
 /// The cases of the intrinsics whose names match \p Only.

@@ -124,14 +124,14 @@ std::unique_ptr<Module> Batch::makeModule(StringRef Features) const {
 void Batch::build(Module &M, StringRef Name, StringRef Level) {
   std::vector<bool> &HasCode = Programs[Name];
   HasCode.resize(Cases.size(), true);
-  Tools.compile(
-      M, {Level.str(), "-filetype=obj"}, Name + ".o", [&](Function &F) {
-        size_t Index = std::stoul(F.getName().drop_front(strlen("case")).str());
-        HasCode[Index] = false;
-        report(Index, Failed,
-               "llc cannot compile the " + Name + " with " +
-                   Cases[Index].features());
-      });
+  Tools.compile(M, {Level.str(), "-filetype=obj"}, Name + ".o",
+                [&](Function &F) {
+                  size_t Index = caseNumber(F);
+                  HasCode[Index] = false;
+                  report(Index, Failed,
+                         "llc cannot compile the " + Name + " with " +
+                             Cases[Index].features());
+                });
   Machine.link(Name);
 }
 

@@ -6,8 +6,6 @@ using namespace llvm;
 
 namespace svefold {
 
-std::string functionName(size_t Index) { return formatv("case{0}", Index); }
-
 /// Calls its first argument, a function of \p Signature, on values in memory.
 /// It is compiled apart, so the function sees the bits between predicate lanes.
 static Function *makeAdapter(Module &M, FunctionType *Signature) {

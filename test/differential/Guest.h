@@ -16,9 +16,6 @@ struct Outcome {
   llvm::StringRef Result;
 };
 
-/// The function that stands for the case numbered \p Index.
-std::string functionName(size_t Index);
-
 class Guest {
 public:
   Guest(const Bench &Tools, llvm::StringRef Emulator,

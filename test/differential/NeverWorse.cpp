@@ -18,6 +18,10 @@ static cl::opt<bool>
     BaseSVE("base-sve",
             cl::desc("Leave out SVE2 where a row does not need it"));
 
+static cl::opt<std::string>
+    Lower("lower",
+          cl::desc("Only check that this -svefold-lower mode compiles"));
+
 namespace {
 /// The ACLE's `_z` and `_x` forms of a merging intrinsic differ in what it
 /// keeps.
@@ -135,16 +139,27 @@ int main(int Argc, char **Argv) {
   std::vector<Variation> Variations = variationsOf(Cases);
   std::unique_ptr<Module> Source = newModule(Context);
   for (auto [Index, V] : enumerate(Variations))
-    define(*Source, V, "case" + Twine(Index));
+    define(*Source, V, functionName(Index));
 
   Bench Tools;
+  if (!Lower.empty()) {
+    unsigned Crashes = 0;
+    Tools.compile(
+        *Tools.optimise(*Source, true, {"-O2", "-svefold-lower=" + Lower}),
+        {"-O2"}, "out.s", [&](Function &F) {
+          outs() << "CRASH " << Variations[caseNumber(F)].name() << '\n';
+          ++Crashes;
+        });
+    outs() << formatv("{0} cases: {1} crash llc\n", Variations.size(), Crashes);
+    return Crashes != 0;
+  }
   StringMap<Listing> Stock =
       assemble(Tools, *Tools.optimise(*Source, false, {"-O2"}));
   StringMap<Listing> Ours =
       assemble(Tools, *Tools.optimise(*Source, true, {"-O2"}));
   unsigned Better = 0, Worse = 0;
   for (auto [Index, V] : enumerate(Variations)) {
-    std::string Name = "case" + std::to_string(Index);
+    std::string Name = functionName(Index);
     const Listing &Before = Stock[Name], &After = Ours[Name];
     if (After.empty() || (After.size() > Before.size() && !Before.empty())) {
       ++Worse;
