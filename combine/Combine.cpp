@@ -1,6 +1,8 @@
 #include "combine/Combine.h"
 #include "combine/Engine.h"
 #include "intrinsics/Cost.h"
+#include "intrinsics/Facts.h"
+#include "llvm/Analysis/LastRunTrackingAnalysis.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Statistic.h"
@@ -50,7 +52,8 @@ private:
   Stage When;
   Target Machine;
   const DominatorTree &Dominators;
-  InstructionWorklist Worklist;
+  FactsCache Remembered;
+ InstructionWorklist Worklist;
   SmallVector<Instruction *, 8> Created;
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> B;
 };
@@ -162,6 +165,7 @@ bool Combiner::attempt(const RuleInfo &Info, Instruction &I,
            << ore::NV("Rule", Info.Name) << ": " << Info.Pattern;
   });
   ++NumRewrites;
+ Remembered.clear();
   replace(I, New);
   return true;
 }
@@ -178,10 +182,10 @@ bool Combiner::visit(Instruction &I) {
     if (Next.When == When &&
         attempt(Next.Info, I, [&] { return Next.Apply(At); }))
       return true;
-  for (const Operation &Root : viewsOf(At))
-    for (const Rule *Next : rulesFor(Root.Kind->Id))
-      if (Next->When == When &&
-          attempt(Next->Info, I, [&] { return applyRule(*Next, Root, At); }))
+  for (const View &Of : viewsOf(At))
+ for (const Rule *Next : rulesFor(Of.Root.Kind->Id))
+ if (Next->When == When && Of.mayMatch(*Next) &&
+          attempt(Next->Info, I, [&] { return applyRule(*Next, Of, At); }))
         return true;
   return false;
 }
@@ -215,9 +219,19 @@ bool Combiner::run() {
 }
 
 PreservedAnalyses CombinePass::run(Function &F, FunctionAnalysisManager &AM) {
-  if (!usesSVE(F) || !Combiner(F, AM, Filter, When).run())
+  if (!usesSVE(F))
     return PreservedAnalyses::all();
-  return PreservedAnalyses::none().preserveSet<CFGAnalyses>();
+  // The function is still at its fixed point unless another pass changed it.
+  static char StageIds[2];
+  auto &LastRun = AM.getResult<LastRunTrackingAnalysis>(F);
+  const void *Id = Filter.allowsAll() ? &StageIds[unsigned(When)] : static_cast<const void *>(this);
+  if (LastRun.shouldSkip(Id))
+    return PreservedAnalyses::all();
+  bool Changed = Combiner(F, AM, Filter, When).run();
+  LastRun.update(Id, Changed);
+  if (!Changed)
+    return PreservedAnalyses::all();
+  return PreservedAnalyses::none().preserveSet<CFGAnalyses>().preserve<LastRunTrackingAnalysis>();
 }
 
 } // namespace svefold

@@ -252,17 +252,38 @@ Value *Application::run() {
   return build(*R.Result, Root.Ty, Lanes, Root.Inactive);
 }
 
-/// Whether operand \p V could match \p T, by a test much cheaper than a match.
-static bool mayMatch(const Term &T, Value *V) {
-  return T.Kind == Term::Variable || isa<SelectInst, CastInst>(V) ||
-         (T.Kind == Term::Row && T.rowId() == RowId::Dup) ||
-         (T.Kind == Term::Row ? isa<Instruction>(V) : isa<Constant>(V));
+View::View(Operation Op, Site &At) : Root(std::move(Op)), Lanes(Root.Predicate) {
+  if (!Lanes && Root.Kind->LaneWise) {
+    Value *Seen = At.demandedLanes();
+    if (Seen && At.Dominators.dominates(Seen, &At.Inst))
+      Lanes = Seen;
+  }
+  auto Note = [&](Value *V) {
+    HasConstant |= isa<Constant>(V);
+    if (std::optional<Operation> Inner = matchOperation(V))
+      OperandRows.push_back(Inner->Kind->Id);
+  };
+  for (Value *Operand : Root.Operands) {
+    Note(Operand);
+    for (Value *Within : {Lanes, Root.is(RowId::Sel) ? Root.Operands[0] : nullptr})
+      if (Value *Inside = insideOf(Operand, Within); Inside != Operand)
+        Note(Inside);
+  }
 }
 
-SmallVector<Operation, 2> viewsOf(const Site &At) {
-  if (!At.Op)
+bool View::mayMatch(const Rule &R) const {
+  return all_of(seq<unsigned>(R.Pattern->NumArgs), [&](unsigned I) {
+    const Term &T = R.Pattern->arg(I);
+    if (T.Kind != Term::Row)
+      return T.Kind == Term::Variable || HasConstant;
+    return is_contained(OperandRows, T.rowId()) || (T.rowId() == RowId::Dup && HasConstant);
+  });
+}
+
+SmallVector<View, 2> viewsOf(Site &At) {
+  if (!At.Op || !At.Op->Kind->Cost)
     return {};
-  SmallVector<Operation, 2> Views = {*At.Op};
+  SmallVector<View, 2> Views = {{*At.Op, At}};
   Operation Select = *At.Op;
   if (Select.Inactive && Select.Kind->LaneWise &&
       !Select.Ty->isIntOrIntVectorTy(1) && matchComparison(Select.Predicate)) {
@@ -274,7 +295,7 @@ SmallVector<Operation, 2> viewsOf(const Site &At) {
               nullptr,
               &At.Inst,
               true};
-    Views.push_back(Select);
+    Views.emplace_back(Select, At);
   }
   // Where its compare is inactive, a select gives its second value.
   std::optional<Comparison> Choice = Select.is(RowId::Sel)
@@ -283,24 +304,13 @@ SmallVector<Operation, 2> viewsOf(const Site &At) {
   if (Choice && Choice->Predicate) {
     Select.Predicate = Choice->Predicate;
     Select.Inactive = Select.Operands[2];
-    Views.push_back(Select);
+    Views.emplace_back(Select, At);
   }
   return Views;
 }
 
-Value *applyRule(const Rule &R, const Operation &Root, Site &At) {
-  for (unsigned I = 0; I < R.Pattern->NumArgs; ++I)
-    if (none_of(Root.Operands,
-                [&](Value *V) { return mayMatch(R.Pattern->arg(I), V); }))
-      return nullptr;
-
-  Value *Lanes = Root.Predicate;
-  if (!Lanes && Root.Kind->LaneWise) {
-    Value *Seen = At.demandedLanes();
-    if (Seen && At.Dominators.dominates(Seen, &At.Inst))
-      Lanes = Seen;
-  }
-  return Application(R, Root, At, Lanes).run();
+Value *applyRule(const Rule &R, const View &Of, Site &At) {
+  return Application(R, Of.Root, At, Of.Lanes).run();
 }
 
 } // namespace svefold

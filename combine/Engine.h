@@ -8,12 +8,27 @@
 
 namespace svefold {
 
+/// An operation as the root of a match.
+struct View {
+  View(Operation Root, Site &At);
+  /// A test much cheaper than a match.
+  bool mayMatch(const Rule &R) const;
+
+  Operation Root;
+  /// The lanes in which a rule must hold; null for all.
+  llvm::Value *Lanes;
+
+private:
+  llvm::SmallVector<RowId, 6> OperandRows;
+  bool HasConstant = false;
+};
+
 /// The operations that the site's instruction can be taken for: itself, and a
 /// select if it merges under a compare.
-llvm::SmallVector<Operation, 2> viewsOf(const Site &At);
+llvm::SmallVector<View, 2> viewsOf(Site &At);
 
-/// Builds what \p R makes of \p Root, one of those views, or returns null.
-llvm::Value *applyRule(const Rule &R, const Operation &Root, Site &At);
+/// Builds what \p R makes of one of those views, or returns null.
+llvm::Value *applyRule(const Rule &R, const View &Of, Site &At);
 
 } // namespace svefold
 

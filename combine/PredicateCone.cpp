@@ -37,13 +37,34 @@ bool Cone::analyse(ArrayRef<Value *> Conjuncts) {
   if (!isa<ScalableVectorType>(Ty) || !Ty->isIntOrIntVectorTy(1))
     return false;
   Roots.assign(Conjuncts.begin(), Conjuncts.end());
-  Wanted = Care = PredicateTables::lanesOf(Ty);
-  for (Value *Root : Roots)
-    Wanted &= Tables.tableOf(Root);
-  if (!Tables.valid())
-    return false;
-  collectParts();
-  return true;
+  Care = PredicateTables::lanesOf(Ty);
+  // A shallower look meets fewer unknowns.
+  for (unsigned Depth : {PredicateTables::MaxDepth, 2U}) {
+    Tables = PredicateTables(Depth);
+    Wanted = Care;
+    for (Value *Root : Roots)
+      Wanted &= Tables.tableOf(Root);
+    if (Tables.valid()) {
+      collectParts();
+      Weight = weight( Roots);
+      return true;
+    }
+  }
+  return false;
+}
+
+/// 64 scattered rows of \p Bits.
+static uint64_t sampleOf(const Table &Bits) {
+  static const Table Scatter = [] {
+    Table Rows;
+    for (size_t Bit = 0; Bit < 64; ++Bit)
+      Rows.set((Bit * 7 + Bit / 16 * 5) % (Rows.size() / 64) * 64 + Bit);
+    return Rows;
+  }();
+  Table Folded = Bits & Scatter;
+  for (size_t Half = Folded.size() / 2; Half >= 64; Half /= 2)
+    Folded |= Folded >> Half;
+  return (Folded & Table(UINT64_MAX)).to_ullong();
 }
 
 void Cone::collectParts() {
@@ -51,7 +72,7 @@ void Cone::collectParts() {
     auto *Same =
         find_if(Parts, [&](const Part &P) { return P.Bits == (Bits & Care); });
     if (Same == Parts.end())
-      Parts.push_back({V, Bits & Care});
+      Parts.push_back({V, Bits & Care, sampleOf(Bits & Care)});
     else if (V->getType() == Ty && withoutCasts(V) == withoutCasts(Same->Is))
       Same->Is = V;
   };
@@ -92,13 +113,13 @@ Value *Cone::asPart() {
 
 Value *Cone::asComplement() {
   for (const Part &P : Parts)
-    if (P.Bits == (~Wanted & Care) && weight(P.Is) < weight(Roots))
+    if (P.Bits == (~Wanted & Care) && weight(P.Is) < Weight)
       return At.castPredicate(P.Is, Ty);
   return nullptr;
 }
 
 std::optional<std::pair<Value *, Value *>> Cone::asPair(unsigned Saving) {
-  unsigned Least = weight(Roots) + 1;
+  unsigned Least = Weight + 1;
   std::optional<std::pair<Value *, Value *>> Best;
   for (const Part &A : Parts)
     for (const Part &B : Parts)
@@ -166,7 +187,7 @@ Value *Cone::asRange() {
   erase_if(Tests, [&](const Comparison &C) { return C.Left != X; });
   for (const Part &Governing : Parts) {
     if (Tests.size() < 2 ||
-        InstructionWeight + weight(Governing.Is) >= weight(Roots))
+        InstructionWeight + weight(Governing.Is) >= Weight)
       continue;
     std::optional<ConstantRange> Range = rangeUnder(
         Governing.Bits & PredicateTables::lanesOf(X->getType()), Tests);
@@ -220,7 +241,7 @@ Value *Cone::asCompare() {
       CmpInst::FCMP_OEQ, CmpInst::FCMP_UNE, CmpInst::FCMP_OGT,
       CmpInst::FCMP_OGE, CmpInst::FCMP_UNO};
   std::optional<Comparison> Best;
-  unsigned Least = weight(Roots);
+  unsigned Least = Weight;
   if (Least <= 3)
     return nullptr;
   for (const auto &[V, Node] : Tables.nodes()) {
@@ -251,32 +272,33 @@ Value *Cone::asCompare() {
 }
 
 Value *Cone::asLogic() {
-  unsigned Least = weight(Roots);
+  unsigned Least = Weight;
   if (count_if(Tables.nodes(),
                [](auto &Entry) { return Entry.second.Inputs.size() > 1; }) < 2)
     return nullptr;
   std::optional<std::pair<RowId, std::array<Value *, 3>>> Best;
-  for (const Part &G : Parts)
-    for (const Part &A : Parts)
-      for (const Part &B : Parts) {
-        auto Try = [&](RowId Id, const Table &Bits) {
-          if (Bits == Wanted &&
-              InstructionWeight + weight({G.Is, A.Is, B.Is}) < Least) {
-            Least = InstructionWeight + weight({G.Is, A.Is, B.Is});
-            Best = {Id, {G.Is, A.Is, B.Is}};
-          }
-        };
-        if ((G.Bits & A.Bits) != (G.Bits & Wanted) && (Wanted & ~G.Bits).any())
-          continue;
-        Try(RowId::PAnd, G.Bits & A.Bits & B.Bits);
-        Try(RowId::PBic, G.Bits & A.Bits & ~B.Bits);
-        Try(RowId::PEor, G.Bits & (A.Bits ^ B.Bits));
-        Try(RowId::POrr, G.Bits & (A.Bits | B.Bits));
-        Try(RowId::POrn, G.Bits & (A.Bits | ~B.Bits));
-        Try(RowId::PNor, G.Bits & ~(A.Bits | B.Bits));
-        Try(RowId::PNand, G.Bits & ~(A.Bits & B.Bits));
-        Try(RowId::Sel, (G.Bits & A.Bits) | (~G.Bits & B.Bits));
-      }
+  uint64_t Sample = sampleOf(Wanted);
+  auto Search = [&](RowId Id, auto Compute) {
+    for (const Part &G : Parts) {
+      if (Id != RowId::Sel && Sample & ~G.Sample)
+        continue;
+      for (const Part &A : Parts)
+        for (const Part &B : Parts)
+          if (Compute(G.Sample, A.Sample, B.Sample) == Sample && Compute(G.Bits, A.Bits, B.Bits) == Wanted)
+            if (unsigned Left = InstructionWeight + weight({G.Is, A.Is, B.Is}); Left < Least) {
+              Least = Left;
+              Best = {Id, {G.Is, A.Is, B.Is}};
+            }
+    }
+  };
+  Search(RowId::PAnd, [](auto &G, auto &A, auto &B) { return G & A & B; });
+  Search(RowId::PBic, [](auto &G, auto &A, auto &B) { return G & A & ~B; });
+  Search(RowId::PEor, [](auto &G, auto &A, auto &B) { return G & (A ^ B); });
+  Search(RowId::POrr, [](auto &G, auto &A, auto &B) { return G & (A | B); });
+  Search(RowId::POrn, [](auto &G, auto &A, auto &B) { return G & (A | ~B); });
+  Search(RowId::PNor, [](auto &G, auto &A, auto &B) { return G & ~(A | B); });
+  Search(RowId::PNand, [](auto &G, auto &A, auto &B) { return G & ~(A & B); });
+  Search(RowId::Sel, [](auto &G, auto &A, auto &B) { return (G & A) | (~G & B); });
   if (!Best)
     return nullptr;
   Type *Svbool = shapeType('B', Ty);

@@ -13,12 +13,16 @@ namespace svefold {
 /// Generic logic is left to InstCombine until the select stage.
 template <Value *(Cone::*Rebuild)(), bool CallsOnly>
 static Value *rebuilt(Site &At) {
-  if (!At.Inst.getType()->isIntOrIntVectorTy(1) || isa<PHINode>(At.Inst) ||
+  if (!At.Inst.getType()->isIntOrIntVectorTy(1) ||
+ (At.is(RowId::FromSvbool) && isa<Argument, PHINode>(At.Op->Operands[0])) || isa<PHINode>(At.Inst) ||
       (CallsOnly &&
        !(At.Op && (At.Op->IsCall || lanesPerGranule(At.Op->Ty) == 16))))
     return nullptr;
-  Cone Expression(At);
-  return Expression.analyse(&At.Inst) ? (Expression.*Rebuild)() : nullptr;
+  if (!At.CachedCone) {
+    auto Expression = std::make_shared<Cone>(At);
+    At.CachedCone = Expression->analyse(&At.Inst) ? Expression : nullptr;
+  }
+  return *At.CachedCone ? (**At.CachedCone.*Rebuild)() : nullptr;
 }
 
 static Value *selectInverted(Site &At) {

@@ -253,15 +253,7 @@ static Facts genericFacts(Value *V) {
   return Result;
 }
 
-Facts factsOf(Value *V, Value *Predicate, unsigned Depth) {
-  if (Predicate &&
-      lanesPerGranule(Predicate->getType()) != lanesPerGranule(V->getType()))
-    Predicate = nullptr;
-  V = insideOf(V, Predicate);
-  if (Lane Bits = splatBits(V))
-    return Facts::exactly(V->getType(), *Bits);
-  if (Depth >= Facts::MaxDepth)
-    return Facts::unknown(V->getType());
+static Facts deriveFacts(Value *V, Value *Predicate, unsigned Depth) {
   std::optional<Operation> Op = matchOperation(V);
   if (!Op || !V->getType()->isVectorTy() || Op->Inst->mayReadOrWriteMemory())
     return genericFacts(V);
@@ -276,6 +268,32 @@ Facts factsOf(Value *V, Value *Predicate, unsigned Depth) {
       termFacts(*Op->Kind->Meaning, Op->Ty, Op->Operands, Read, Depth + 1);
   return Covered ? Active
                  : either(Active, factsOf(Op->Inactive, Predicate, Depth + 1));
+}
+
+static thread_local FactsCache *CurrentCache = nullptr;
+
+FactsCache::FactsCache() : Outer(std::exchange(CurrentCache, this)) {}
+FactsCache::~FactsCache() { CurrentCache = Outer; }
+
+Facts factsOf(Value *V, Value *Predicate, unsigned Depth) {
+  if (Predicate &&
+      lanesPerGranule(Predicate->getType()) != lanesPerGranule(V->getType()))
+    Predicate = nullptr;
+  V = insideOf(V, Predicate);
+  if (Lane Bits = splatBits(V))
+    return Facts::exactly(V->getType(), *Bits);
+  if (CurrentCache) {
+    auto It = CurrentCache->Entries.find({V, Predicate});
+    if (It != CurrentCache->Entries.end() && It->second.Of == V && It->second.Under == Predicate)
+      return It->second.Known;
+  }
+  if (Depth >= Facts::MaxDepth || isa<Argument>(V))
+    return Facts::unknown(V->getType());
+  Facts Known = deriveFacts(V, Predicate, Depth);
+  // A deeper answer was cut shorter than a direct question would be.
+  if (CurrentCache && Depth <= 1)
+    CurrentCache->Entries.insert_or_assign({V, Predicate}, FactsCache::Entry{V, Predicate, Known});
+  return Known;
 }
 
 bool holds(const Term &Condition, ArrayRef<Value *> Variables,

@@ -136,6 +136,10 @@ std::optional<Operation> matchOperation(Value *V) {
 }
 
 std::optional<Operation> matchOperation(Value *V, RowId Id) {
+  const auto *Call = dyn_cast<CallInst>(V);
+  const Form *F = Call ? formOf(*Call) : nullptr;
+  if (F ? F->Of != Id : !row(Id).Generic)
+    return std::nullopt;
   std::optional<Operation> Op = matchOperation(V);
   return Op && Op->is(Id) ? Op : std::nullopt;
 }

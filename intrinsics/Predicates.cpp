@@ -2,6 +2,8 @@
 #include "intrinsics/Evaluate.h"
 #include "intrinsics/Operation.h"
 #include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAArch64.h"
 #include <array>
 
 using namespace llvm;
@@ -93,11 +95,28 @@ Table PredicateTables::tableOf(const Comparison &C) {
   return CmpInst::isTrueWhenEqual(C.Test) ? Less | Equal : Less & ~Equal;
 }
 
+/// The table of a logic row's meaning.
+static Table logicOf(const Term &T, const Table &A, const Table &B) {
+  if (T.isVariable())
+    return T.Value ? B : A;
+  if (T.Kind == Term::Integer)
+    return T.Value ? ~Table() : Table();
+  Table X = logicOf(T.arg(0), A, B), Y = logicOf(T.arg(1), A, B);
+  return T.is(Prim::P_and) ? X & Y : T.is(Prim::P_or) ? X | Y : X ^ Y;
+}
+
 Table PredicateTables::derive(Value *P, Node &N, unsigned Depth) {
   if (Lane Bit = splatBits(P))
     return *Bit ? ~Table() : Table();
   auto *I = dyn_cast<Instruction>(P);
-  if (!I || Depth == MaxDepth)
+  if (!I)
+    return unknown(P);
+  auto *Call = dyn_cast<IntrinsicInst>(I);
+  if (Call && (Call->getIntrinsicID() == Intrinsic::aarch64_sve_convert_to_svbool || Call->getIntrinsicID() == Intrinsic::aarch64_sve_convert_from_svbool)) {
+    N.Inputs.push_back(Call->getArgOperand(0));
+    return tableOf(N.Inputs[0], Depth);
+  }
+  if (Depth == DepthLimit)
     return unknown(P);
   auto Input = [&](Value *V) {
     if (!V)
@@ -139,8 +158,7 @@ Table PredicateTables::derive(Value *P, Node &N, unsigned Depth) {
   std::optional<Operation> Op = matchOperation(P);
   if (!Op)
     return unknown(P);
-  if (Op->is(RowId::ToSvbool) || Op->is(RowId::FromSvbool))
-    return Input(Op->Operands[0]);
+  
   if (Op->is(RowId::PTrue) && splatBits(Op->Operands[0]) == 31U)
     return ~Table();
   if (Op->is(RowId::Sel)) {
@@ -153,21 +171,14 @@ Table PredicateTables::derive(Value *P, Node &N, unsigned Depth) {
   Table Governing = Input(Op->Predicate);
   if (!Op->Kind->LaneWise || Op->Kind->shape() != "TTT")
     return Governing & unknown(P);
-  // Predicate logic: read the row's own truth table.
-  Table A = Input(Op->Operands[0]), B = Input(Op->Operands[1]), Result;
-  Type *Bit = P->getType()->getScalarType();
-  Program Logic = Program::forTerm(*Op->Kind->Meaning, Bit, {Bit, Bit});
-  for (uint64_t X : {0, 1})
-    for (uint64_t Y : {0, 1})
-      if (evaluate(Logic, {Lanes{X}, Lanes{Y}}, 1) == Lanes{1})
-        Result |= (X ? A : ~A) & (Y ? B : ~B);
-  return Governing & Result;
+  Table A = Input(Op->Operands[0]), B = Input(Op->Operands[1]);
+  return Governing & logicOf(*Op->Kind->Meaning, A, B);
 }
 
 Table PredicateTables::tableOf(Value *P, unsigned Depth) {
   if (auto *It = Nodes.find(P); It != Nodes.end())
     return It->second.Bits;
-  Valid &= is_contained({2U, 4U, 8U, 16U}, lanesPerGranule(P->getType()));
+  Valid &= Nodes.size() < MaxNodes && is_contained({2U, 4U, 8U, 16U}, lanesPerGranule(P->getType()));
   if (!Valid)
     return {};
   Node N;
@@ -175,36 +186,42 @@ Table PredicateTables::tableOf(Value *P, unsigned Depth) {
   return Nodes.insert({P, N}).first->second.Bits;
 }
 
+/// A value of which the tables would make one unknown, or null.
+static Value *plainUnknown(Value *P) {
+  auto *Cast = dyn_cast<IntrinsicInst>(P);
+  if (Cast && Cast->getIntrinsicID() == Intrinsic::aarch64_sve_convert_from_svbool)
+    P = Cast->getArgOperand(0);
+  return isa<Argument, PHINode, LoadInst>(P) ? P : nullptr;
+}
+
+/// Whether no lane is in \p P and, if \p Invert then not, in \p Q.
+static bool neverBoth(Value *P, Value *Q, bool Invert) {
+  if (P->getType() != Q->getType())
+    return false;
+  if (plainUnknown(P) && plainUnknown(Q))
+    return Invert && plainUnknown(P) == plainUnknown(Q);
+  // A shallower look meets fewer unknowns.
+  for (unsigned Depth : {PredicateTables::MaxDepth - 1, 1U}) {
+    PredicateTables Tables(Depth);
+    Table First = Tables.tableOf(P), Second = Tables.tableOf(Q);
+    if (Tables.valid())
+      return (First & (Invert ? ~Second : Second)).none();
+  }
+  return false;
+}
+
 bool isAllTrue(Value *P) {
-  if (!P)
-    return true;
-  PredicateTables Tables;
-  return Tables.tableOf(P) == PredicateTables::lanesOf(P->getType()) &&
-         Tables.valid();
+  return !P || (!plainUnknown(P) && neverBoth(Constant::getAllOnesValue(P->getType()), P, true));
 }
 
 bool isNone(Value *P) { return P && areDisjoint(P, P); }
 
 bool isSubset(Value *P, Value *Of) {
-  if (!Of || P == Of)
-    return true;
-  if (!P)
-    return isAllTrue(Of);
-  if (P->getType() != Of->getType())
-    return false;
-  PredicateTables Tables;
-  Table Inner = Tables.tableOf(P);
-  return (Inner & ~Tables.tableOf(Of)).none() && Tables.valid();
+  return !Of || P == Of || (P ? neverBoth(P, Of, true) : isAllTrue(Of));
 }
 
 bool areDisjoint(Value *P, Value *Q) {
-  if (!P || !Q)
-    return isNone(P ? P : Q);
-  if (P->getType() != Q->getType())
-    return false;
-  PredicateTables Tables;
-  Table First = Tables.tableOf(P);
-  return (First & Tables.tableOf(Q)).none() && Tables.valid();
+  return P && Q ? neverBoth(P, Q, false) : isNone(P ? P : Q);
 }
 
 unsigned knownElementSize(Value *P) {

@@ -39,8 +39,9 @@ std::optional<Comparison> matchComparison(llvm::Value *V);
 class PredicateTables {
 public:
   /// Past these limits, a part of the expression counts as an unknown, or the
-  /// analysis gives up.
-  static constexpr unsigned MaxDepth = 10, MaxUnknowns = 8;
+  /// analysis gives up. Casts do not count towards the depth.
+  static constexpr unsigned MaxDepth = 4, MaxUnknowns = 8, MaxNodes = 48;
+ explicit PredicateTables(unsigned DepthLimit = MaxDepth) : DepthLimit(DepthLimit) {}
   using Table = std::bitset<(4U << MaxUnknowns)>;
 
   struct Node {
@@ -71,7 +72,8 @@ private:
 
   llvm::SmallMapVector<llvm::Value *, Node, 8> Nodes;
   llvm::SmallVector<Unknown, MaxUnknowns> Unknowns;
-  bool Valid = true;
+  unsigned DepthLimit;
+ bool Valid = true;
 };
 
 } // namespace svefold
