@@ -37,5 +37,6 @@ target_sources(SVEFold PRIVATE
   ReuseFolds.cpp
   OpaqueFolds.cpp
   Rules.cpp
+  SelectFolds.cpp
   Shuffle.cpp
 )

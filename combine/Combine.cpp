@@ -2,10 +2,11 @@
 #include "combine/Engine.h"
 #include "intrinsics/Cost.h"
 #include "intrinsics/Facts.h"
-#include "llvm/Analysis/LastRunTrackingAnalysis.h"
+#include "intrinsics/Predicates.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/LastRunTrackingAnalysis.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/OptBisect.h"
@@ -53,7 +54,8 @@ private:
   Target Machine;
   const DominatorTree &Dominators;
   FactsCache Remembered;
- InstructionWorklist Worklist;
+  OverlapCache Overlaps;
+  InstructionWorklist Worklist;
   SmallVector<Instruction *, 8> Created;
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> B;
 };
@@ -165,7 +167,7 @@ bool Combiner::attempt(const RuleInfo &Info, Instruction &I,
            << ore::NV("Rule", Info.Name) << ": " << Info.Pattern;
   });
   ++NumRewrites;
- Remembered.clear();
+  Remembered.clear();
   replace(I, New);
   return true;
 }
@@ -183,8 +185,8 @@ bool Combiner::visit(Instruction &I) {
         attempt(Next.Info, I, [&] { return Next.Apply(At); }))
       return true;
   for (const View &Of : viewsOf(At))
- for (const Rule *Next : rulesFor(Of.Root.Kind->Id))
- if (Next->When == When && Of.mayMatch(*Next) &&
+    for (const Rule *Next : rulesFor(Of.Root.Kind->Id))
+      if (Next->When == When && Of.mayMatch(*Next) &&
           attempt(Next->Info, I, [&] { return applyRule(*Next, Of, At); }))
         return true;
   return false;
@@ -199,7 +201,7 @@ bool Combiner::run() {
         ++Size;
       }
   // Rewrites of equal cost could in principle undo each other for ever.
-  size_t Allowed = 16 * Size;
+  size_t Allowed = 4 * Size + 32;
   bool Changed = false;
   while (!Worklist.isEmpty() && Allowed) {
     while (Instruction *Deferred = Worklist.popDeferred())
@@ -224,14 +226,17 @@ PreservedAnalyses CombinePass::run(Function &F, FunctionAnalysisManager &AM) {
   // The function is still at its fixed point unless another pass changed it.
   static char StageIds[2];
   auto &LastRun = AM.getResult<LastRunTrackingAnalysis>(F);
-  const void *Id = Filter.allowsAll() ? &StageIds[unsigned(When)] : static_cast<const void *>(this);
+  const void *Id = Filter.allowsAll() ? &StageIds[unsigned(When)]
+                                      : static_cast<const void *>(this);
   if (LastRun.shouldSkip(Id))
     return PreservedAnalyses::all();
   bool Changed = Combiner(F, AM, Filter, When).run();
   LastRun.update(Id, Changed);
   if (!Changed)
     return PreservedAnalyses::all();
-  return PreservedAnalyses::none().preserveSet<CFGAnalyses>().preserve<LastRunTrackingAnalysis>();
+  return PreservedAnalyses::none()
+      .preserveSet<CFGAnalyses>()
+      .preserve<LastRunTrackingAnalysis>();
 }
 
 } // namespace svefold

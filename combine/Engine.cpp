@@ -252,7 +252,8 @@ Value *Application::run() {
   return build(*R.Result, Root.Ty, Lanes, Root.Inactive);
 }
 
-View::View(Operation Op, Site &At) : Root(std::move(Op)), Lanes(Root.Predicate) {
+View::View(Operation Op, Site &At)
+    : Root(std::move(Op)), Lanes(Root.Predicate) {
   if (!Lanes && Root.Kind->LaneWise) {
     Value *Seen = At.demandedLanes();
     if (Seen && At.Dominators.dominates(Seen, &At.Inst))
@@ -265,7 +266,8 @@ View::View(Operation Op, Site &At) : Root(std::move(Op)), Lanes(Root.Predicate) 
   };
   for (Value *Operand : Root.Operands) {
     Note(Operand);
-    for (Value *Within : {Lanes, Root.is(RowId::Sel) ? Root.Operands[0] : nullptr})
+    for (Value *Within :
+         {Lanes, Root.is(RowId::Sel) ? Root.Operands[0] : nullptr})
       if (Value *Inside = insideOf(Operand, Within); Inside != Operand)
         Note(Inside);
   }
@@ -276,7 +278,8 @@ bool View::mayMatch(const Rule &R) const {
     const Term &T = R.Pattern->arg(I);
     if (T.Kind != Term::Row)
       return T.Kind == Term::Variable || HasConstant;
-    return is_contained(OperandRows, T.rowId()) || (T.rowId() == RowId::Dup && HasConstant);
+    return is_contained(OperandRows, T.rowId()) ||
+           (T.rowId() == RowId::Dup && HasConstant);
   });
 }
 

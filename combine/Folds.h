@@ -19,6 +19,7 @@ llvm::ArrayRef<Fold> permuteFolds();
 llvm::ArrayRef<Fold> predicateFolds();
 llvm::ArrayRef<Fold> reduceFolds();
 llvm::ArrayRef<Fold> reuseFolds();
+llvm::ArrayRef<Fold> selectFolds();
 llvm::ArrayRef<Fold> opaqueFolds();
 
 } // namespace svefold

@@ -4,6 +4,7 @@
 #include "combine/Masks.h"
 #include "combine/Network.h"
 #include "combine/Site.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/PatternMatch.h"
 

@@ -46,7 +46,7 @@ bool Cone::analyse(ArrayRef<Value *> Conjuncts) {
       Wanted &= Tables.tableOf(Root);
     if (Tables.valid()) {
       collectParts();
-      Weight = weight( Roots);
+      Weight = weight(Roots);
       return true;
     }
   }
@@ -186,8 +186,7 @@ Value *Cone::asRange() {
   Value *X = Tests.back().Left;
   erase_if(Tests, [&](const Comparison &C) { return C.Left != X; });
   for (const Part &Governing : Parts) {
-    if (Tests.size() < 2 ||
-        InstructionWeight + weight(Governing.Is) >= Weight)
+    if (Tests.size() < 2 || InstructionWeight + weight(Governing.Is) >= Weight)
       continue;
     std::optional<ConstantRange> Range = rangeUnder(
         Governing.Bits & PredicateTables::lanesOf(X->getType()), Tests);
@@ -284,8 +283,10 @@ Value *Cone::asLogic() {
         continue;
       for (const Part &A : Parts)
         for (const Part &B : Parts)
-          if (Compute(G.Sample, A.Sample, B.Sample) == Sample && Compute(G.Bits, A.Bits, B.Bits) == Wanted)
-            if (unsigned Left = InstructionWeight + weight({G.Is, A.Is, B.Is}); Left < Least) {
+          if (Compute(G.Sample, A.Sample, B.Sample) == Sample &&
+              Compute(G.Bits, A.Bits, B.Bits) == Wanted)
+            if (unsigned Left = InstructionWeight + weight({G.Is, A.Is, B.Is});
+                Left < Least) {
               Least = Left;
               Best = {Id, {G.Is, A.Is, B.Is}};
             }
@@ -298,7 +299,8 @@ Value *Cone::asLogic() {
   Search(RowId::POrn, [](auto &G, auto &A, auto &B) { return G & (A | ~B); });
   Search(RowId::PNor, [](auto &G, auto &A, auto &B) { return G & ~(A | B); });
   Search(RowId::PNand, [](auto &G, auto &A, auto &B) { return G & ~(A & B); });
-  Search(RowId::Sel, [](auto &G, auto &A, auto &B) { return (G & A) | (~G & B); });
+  Search(RowId::Sel,
+         [](auto &G, auto &A, auto &B) { return (G & A) | (~G & B); });
   if (!Best)
     return nullptr;
   Type *Svbool = shapeType('B', Ty);

@@ -40,9 +40,9 @@ private:
     llvm::Value *Is;
     /// Its bits in the lanes that matter.
     Table Bits;
- /// Some of them, to rule out most candidates quickly.
- uint64_t Sample;
- };
+    /// Some of them, to rule out most candidates quickly.
+    uint64_t Sample;
+  };
   void collectParts();
   /// The measure of progress: the instructions that \p From take.
   unsigned weight(llvm::ArrayRef<llvm::Value *> From) const;
@@ -55,7 +55,7 @@ private:
   llvm::Type *Ty = nullptr;
   PredicateTables Tables;
   Table Wanted, Care;
- unsigned Weight = 0;
+  unsigned Weight = 0;
   /// One value for each distinct table, `ptrue`s first, then the deepest.
   llvm::SmallVector<Part, 12> Parts;
 };

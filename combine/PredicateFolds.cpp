@@ -14,7 +14,9 @@ namespace svefold {
 template <Value *(Cone::*Rebuild)(), bool CallsOnly>
 static Value *rebuilt(Site &At) {
   if (!At.Inst.getType()->isIntOrIntVectorTy(1) ||
- (At.is(RowId::FromSvbool) && isa<Argument, PHINode>(At.Op->Operands[0])) || isa<PHINode>(At.Inst) ||
+      (At.is(RowId::FromSvbool) &&
+       isa<Argument, PHINode>(At.Op->Operands[0])) ||
+      isa<PHINode>(At.Inst) ||
       (CallsOnly &&
        !(At.Op && (At.Op->IsCall || lanesPerGranule(At.Op->Ty) == 16))))
     return nullptr;
@@ -87,20 +89,6 @@ static Value *countIsZero(Site &At) {
   return Test == ICmpInst::ICMP_NE ? Any : At.B.CreateNot(Any);
 }
 
-/// Instruction selection widens and tests a compare for nothing only if it is
-/// the intrinsic.
-static Value *compareAsCall(Site &At) {
-  auto ReadsWholeRegister = [](User *U) {
-    std::optional<Operation> Op = matchOperation(U);
-    return Op && Op->IsCall &&
-           (Op->is(RowId::ToSvbool) || Op->Ty->isIntegerTy(1));
-  };
-  if (!At.Op || !isa<CmpInst>(At.Inst) ||
-      none_of(At.Inst.users(), ReadsWholeRegister))
-    return nullptr;
-  return buildOperation(At.B, *At.Op);
-}
-
 ArrayRef<Fold> predicateFolds() {
   static const Fold Folds[] = {
       {{"predicate_redundant", "predicate",
@@ -132,10 +120,6 @@ ArrayRef<Fold> predicateFolds() {
       {{"generic_one_logic", "predicate",
         "generic predicate logic -> one instruction"},
        rebuilt<&Cone::asLogic, false>,
-       Stage::Select},
-      {{"compare_as_call", "predicate",
-        "a compare that is widened or tested -> its intrinsic"},
-       compareAsCall,
        Stage::Select},
   };
   return Folds;

@@ -31,15 +31,21 @@ static Value *computedAlready(Site &At) {
       break;
     std::optional<Operation> Twin =
         User == &At.Inst ? std::nullopt : matchOperation(User, At.Op->Kind->Id);
-    if (Twin && Twin->Ty == At.Op->Ty && (Twin->IsCall || At.Op->IsCall) &&
-        haveSameOperands(*At.Op, *Twin) &&
+    // Masking a wider compare would cost what the compare does.
+    if (Twin && Twin->Ty == At.Op->Ty &&
+        (!Twin->Ty->isIntOrIntVectorTy(1) ||
+         Twin->Predicate == At.Op->Predicate) &&
+        (Twin->IsCall || At.Op->IsCall) && haveSameOperands(*At.Op, *Twin) &&
         !Twin->Inst->hasPoisonGeneratingFlags() &&
         Twin->Inst->getRawSubclassOptionalData() ==
             At.Inst.getRawSubclassOptionalData() &&
         (Twin->IsCall || !Twin->Kind->LowerIf) &&
         isSubset(At.Op->Predicate, Twin->Predicate) &&
         At.Dominators.dominates(Twin->Inst, &At.Inst))
-      return At.merged(Twin->Inst);
+      return Twin->Predicate == At.Op->Predicate &&
+                     Twin->Inactive == At.Op->Inactive
+                 ? Twin->Inst
+                 : At.merged(Twin->Inst);
   }
   return nullptr;
 }

@@ -30,6 +30,7 @@ ArrayRef<Fold> folds() {
              identityFolds(),
              divideFolds(),
              reuseFolds(),
+             selectFolds(),
              memoryFolds(),
              loadFolds(),
              gatherFolds(),

@@ -57,10 +57,10 @@ public:
   static llvm::Expected<RuleFilter> create(const Options &Opts);
   bool allows(const RuleInfo &Info) const { return !Off.contains(&Info); }
 
-bool allowsAll() const { return Off.empty(); }
+  bool allowsAll() const { return Off.empty(); }
 
 private:
- llvm::DenseSet<const RuleInfo *> Off;
+  llvm::DenseSet<const RuleInfo *> Off;
 };
 
 } // namespace svefold

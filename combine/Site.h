@@ -43,8 +43,8 @@ struct Site {
   llvm::Value *demandedLanes();
 
   std::optional<llvm::Value *> CachedDemand;
- /// The instruction's predicate expression, which several folds read.
- std::optional<std::shared_ptr<class Cone>> CachedCone;
+  /// The instruction's predicate expression, which several folds read.
+  std::optional<std::shared_ptr<class Cone>> CachedCone;
 };
 
 } // namespace svefold

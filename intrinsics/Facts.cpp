@@ -270,11 +270,6 @@ static Facts deriveFacts(Value *V, Value *Predicate, unsigned Depth) {
                  : either(Active, factsOf(Op->Inactive, Predicate, Depth + 1));
 }
 
-static thread_local FactsCache *CurrentCache = nullptr;
-
-FactsCache::FactsCache() : Outer(std::exchange(CurrentCache, this)) {}
-FactsCache::~FactsCache() { CurrentCache = Outer; }
-
 Facts factsOf(Value *V, Value *Predicate, unsigned Depth) {
   if (Predicate &&
       lanesPerGranule(Predicate->getType()) != lanesPerGranule(V->getType()))
@@ -282,17 +277,14 @@ Facts factsOf(Value *V, Value *Predicate, unsigned Depth) {
   V = insideOf(V, Predicate);
   if (Lane Bits = splatBits(V))
     return Facts::exactly(V->getType(), *Bits);
-  if (CurrentCache) {
-    auto It = CurrentCache->Entries.find({V, Predicate});
-    if (It != CurrentCache->Entries.end() && It->second.Of == V && It->second.Under == Predicate)
-      return It->second.Known;
-  }
+  if (const Facts *Known = FactsCache::lookup(V, Predicate))
+    return *Known;
   if (Depth >= Facts::MaxDepth || isa<Argument>(V))
     return Facts::unknown(V->getType());
   Facts Known = deriveFacts(V, Predicate, Depth);
   // A deeper answer was cut shorter than a direct question would be.
-  if (CurrentCache && Depth <= 1)
-    CurrentCache->Entries.insert_or_assign({V, Predicate}, FactsCache::Entry{V, Predicate, Known});
+  if (Depth <= 1)
+    FactsCache::remember(V, Predicate, Known);
   return Known;
 }
 

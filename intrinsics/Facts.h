@@ -5,9 +5,10 @@
 #define SVEFOLD_INTRINSICS_FACTS_H
 
 #include "intrinsics/Evaluate.h"
+#include "intrinsics/PairCache.h"
 #include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/IR/ConstantRange.h"
-#include "llvm/IR/ValueHandle.h"
+
 #include "llvm/Support/KnownBits.h"
 
 namespace svefold {
@@ -30,26 +31,8 @@ struct Facts {
   llvm::FPClassTest Classes = llvm::fcAllFlags;
 };
 
-/// While one of these lives, factsOf remembers its answers on this thread.
-class FactsCache {
-public:
-  FactsCache();
-  FactsCache(const FactsCache &) = delete;
-  FactsCache &operator=(const FactsCache &) = delete;
-  ~FactsCache();
-  /// To be called after a rewrite, which may change lanes that nothing saw.
-  void clear() { Entries.shrink_and_clear(); }
-
-private:
-  friend Facts factsOf(llvm::Value *, llvm::Value *, unsigned);
-  struct Entry {
-    /// A deleted value's address may be used again.
-    llvm::WeakVH Of, Under;
-    Facts Known;
-  };
-  llvm::SmallDenseMap<std::pair<llvm::Value *, llvm::Value *>, Entry, 16> Entries;
-  FactsCache *Outer;
-};
+/// To be cleared after each rewrite, which may change lanes that nothing saw.
+using FactsCache = PairCache<Facts>;
 
 /// What holds of \p V in the lanes of \p Predicate (null: all lanes).
 Facts factsOf(llvm::Value *V, llvm::Value *Predicate, unsigned Depth = 0);

@@ -112,7 +112,9 @@ Table PredicateTables::derive(Value *P, Node &N, unsigned Depth) {
   if (!I)
     return unknown(P);
   auto *Call = dyn_cast<IntrinsicInst>(I);
-  if (Call && (Call->getIntrinsicID() == Intrinsic::aarch64_sve_convert_to_svbool || Call->getIntrinsicID() == Intrinsic::aarch64_sve_convert_from_svbool)) {
+  if (Call &&
+      (Call->getIntrinsicID() == Intrinsic::aarch64_sve_convert_to_svbool ||
+       Call->getIntrinsicID() == Intrinsic::aarch64_sve_convert_from_svbool)) {
     N.Inputs.push_back(Call->getArgOperand(0));
     return tableOf(N.Inputs[0], Depth);
   }
@@ -158,7 +160,7 @@ Table PredicateTables::derive(Value *P, Node &N, unsigned Depth) {
   std::optional<Operation> Op = matchOperation(P);
   if (!Op)
     return unknown(P);
-  
+
   if (Op->is(RowId::PTrue) && splatBits(Op->Operands[0]) == 31U)
     return ~Table();
   if (Op->is(RowId::Sel)) {
@@ -178,7 +180,8 @@ Table PredicateTables::derive(Value *P, Node &N, unsigned Depth) {
 Table PredicateTables::tableOf(Value *P, unsigned Depth) {
   if (auto *It = Nodes.find(P); It != Nodes.end())
     return It->second.Bits;
-  Valid &= Nodes.size() < MaxNodes && is_contained({2U, 4U, 8U, 16U}, lanesPerGranule(P->getType()));
+  Valid &= Nodes.size() < MaxNodes &&
+           is_contained({2U, 4U, 8U, 16U}, lanesPerGranule(P->getType()));
   if (!Valid)
     return {};
   Node N;
@@ -189,39 +192,46 @@ Table PredicateTables::tableOf(Value *P, unsigned Depth) {
 /// A value of which the tables would make one unknown, or null.
 static Value *plainUnknown(Value *P) {
   auto *Cast = dyn_cast<IntrinsicInst>(P);
-  if (Cast && Cast->getIntrinsicID() == Intrinsic::aarch64_sve_convert_from_svbool)
+  if (Cast &&
+      Cast->getIntrinsicID() == Intrinsic::aarch64_sve_convert_from_svbool)
     P = Cast->getArgOperand(0);
   return isa<Argument, PHINode, LoadInst>(P) ? P : nullptr;
 }
 
-/// Whether no lane is in \p P and, if \p Invert then not, in \p Q.
-static bool neverBoth(Value *P, Value *Q, bool Invert) {
+static Overlap overlapOf(Value *P, Value *Q) {
   if (P->getType() != Q->getType())
-    return false;
+    return {};
   if (plainUnknown(P) && plainUnknown(Q))
-    return Invert && plainUnknown(P) == plainUnknown(Q);
+    return {plainUnknown(P) == plainUnknown(Q), false};
+  if (const Overlap *Known = OverlapCache::lookup(P, Q))
+    return *Known;
+  Overlap Result;
   // A shallower look meets fewer unknowns.
   for (unsigned Depth : {PredicateTables::MaxDepth - 1, 1U}) {
     PredicateTables Tables(Depth);
     Table First = Tables.tableOf(P), Second = Tables.tableOf(Q);
-    if (Tables.valid())
-      return (First & (Invert ? ~Second : Second)).none();
+    if (Tables.valid()) {
+      Result = {(First & ~Second).none(), (First & Second).none()};
+      break;
+    }
   }
-  return false;
+  OverlapCache::remember(P, Q, Result);
+  return Result;
 }
 
 bool isAllTrue(Value *P) {
-  return !P || (!plainUnknown(P) && neverBoth(Constant::getAllOnesValue(P->getType()), P, true));
+  return !P || (!plainUnknown(P) &&
+                overlapOf(Constant::getAllOnesValue(P->getType()), P).Subset);
 }
 
 bool isNone(Value *P) { return P && areDisjoint(P, P); }
 
 bool isSubset(Value *P, Value *Of) {
-  return !Of || P == Of || (P ? neverBoth(P, Of, true) : isAllTrue(Of));
+  return !Of || P == Of || (P ? overlapOf(P, Of).Subset : isAllTrue(Of));
 }
 
 bool areDisjoint(Value *P, Value *Q) {
-  return P && Q ? neverBoth(P, Q, false) : isNone(P ? P : Q);
+  return P && Q ? overlapOf(P, Q).Disjoint : isNone(P ? P : Q);
 }
 
 unsigned knownElementSize(Value *P) {

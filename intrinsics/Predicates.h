@@ -7,6 +7,7 @@
 #ifndef SVEFOLD_INTRINSICS_PREDICATES_H
 #define SVEFOLD_INTRINSICS_PREDICATES_H
 
+#include "intrinsics/PairCache.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/InstrTypes.h"
 #include <bitset>
@@ -22,6 +23,11 @@ bool isSubset(llvm::Value *P, llvm::Value *Of);
 bool areDisjoint(llvm::Value *P, llvm::Value *Q);
 /// The largest element size, in bytes, outside whose lanes \p P is all false.
 unsigned knownElementSize(llvm::Value *P);
+
+struct Overlap {
+  bool Subset = false, Disjoint = false;
+};
+using OverlapCache = PairCache<Overlap>;
 
 /// A compare of two vectors, as a call or as generic IR.
 struct Comparison {
@@ -41,7 +47,8 @@ public:
   /// Past these limits, a part of the expression counts as an unknown, or the
   /// analysis gives up. Casts do not count towards the depth.
   static constexpr unsigned MaxDepth = 4, MaxUnknowns = 8, MaxNodes = 48;
- explicit PredicateTables(unsigned DepthLimit = MaxDepth) : DepthLimit(DepthLimit) {}
+  explicit PredicateTables(unsigned DepthLimit = MaxDepth)
+      : DepthLimit(DepthLimit) {}
   using Table = std::bitset<(4U << MaxUnknowns)>;
 
   struct Node {
@@ -73,7 +80,7 @@ private:
   llvm::SmallMapVector<llvm::Value *, Node, 8> Nodes;
   llvm::SmallVector<Unknown, MaxUnknowns> Unknowns;
   unsigned DepthLimit;
- bool Valid = true;
+  bool Valid = true;
 };
 
 } // namespace svefold

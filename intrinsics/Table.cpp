@@ -62,10 +62,14 @@ const OpaqueRow *opaqueRowOf(Intrinsic::ID Callee) {
 }
 
 bool Row::accepts(Type *Ty) const {
-  if (!Ty->isIntOrIntVectorTy() && !Ty->isFPOrFPVectorTy())
-    return false;
-  EVT Given = EVT::getEVT(Ty);
-  return Given.isSimple() && is_contained(Types, Given.getSimpleVT().SimpleTy);
+  Type *Element = Ty->getScalarType();
+  unsigned Lanes = lanesPerGranule(Ty), Bits = Ty->getScalarSizeInBits();
+  return any_of(Types, [&](MVT Known) {
+    return Known.getVectorMinNumElements() == Lanes &&
+           Known.getScalarSizeInBits() == Bits &&
+           Known.isInteger() == Element->isIntegerTy() &&
+           (Known.getVectorElementType() == MVT::bf16) == Element->isBFloatTy();
+  });
 }
 
 Type *Row::principalType(Type *Result, ArrayRef<Type *> Operands) const {
@@ -81,11 +85,17 @@ bool Row::fits(Type *Result, ArrayRef<Type *> Operands) const {
   Type *T = principalType(Result, Operands);
   if (!T)
     T = typeOf(Types.front(), Result->getContext());
+  // Every match comes here, so the common letters build no type.
+  auto Is = [&](char Letter, Type *Ty) {
+    if (Letter == 'P')
+      return Ty->isIntOrIntVectorTy(1) &&
+             lanesPerGranule(Ty) == lanesPerGranule(T);
+    return Ty == (Letter == 'T' ? T : shapeType(Letter, T));
+  };
   return accepts(T) && any_of(split(Shapes, ' '), [&](StringRef Shape) {
-           return shapeType(Shape.front(), T) == Result &&
-                  all_of(zip(Shape.drop_front(), Operands), [&](auto Pair) {
-                    return shapeType(std::get<0>(Pair), T) == std::get<1>(Pair);
-                  });
+           return Is(Shape.front(), Result) &&
+                  all_of(zip(Shape.drop_front(), Operands),
+                         [&](auto Pair) { return std::apply(Is, Pair); });
          });
 }
 

@@ -23,6 +23,9 @@ static StringRef whyKeep(const Operation &Op, const Target &T,
     return "its generic form compiles to more instructions";
   if (Op.isFloatArithmetic() && !T.DefaultFloat)
     return "the function flushes denormals";
+  if (Op.isFloatArithmetic() && Op.Ty->isIntOrIntVectorTy(1))
+    return "LLVM may turn it into an unordered compare, which takes more "
+           "instructions";
   // A select of a splat is one predicated move.
   if (Op.Predicate && !Op.is(RowId::Dup)) {
     if (Op.Inactive)

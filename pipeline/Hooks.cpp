@@ -1,6 +1,8 @@
 // Ties the stages of Pipeline.h to PassBuilder's extension points. This stays
 // apart from Pipeline.cpp because PassBuilder.h is slow to compile.
 
+#include "intrinsics/StandIns.h"
+#include "lowering/BackEndFaults.h"
 #include "pipeline/Pipeline.h"
 #include "svefold/SVEFold.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -66,6 +68,16 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
                                      auto...) { addClosingPasses(MPM, Opts); });
   PB.registerOptimizerLastEPCallback(Close);
   PB.registerFullLinkTimeOptimizationLastEPCallback(Close);
+
+  if (PassInstrumentationCallbacks *Callbacks =
+          PB.getPassInstrumentationCallbacks())
+    Callbacks->registerShouldRunOptionalPassCallback(
+        [](StringRef Pass, Any Unit) {
+          if (Pass != "VectorCombinePass")
+            return true;
+          const Function &F = *any_cast<const Function *>(Unit);
+          return !isShielded(*F.getParent()) || !breaksVectorCombine(F);
+        });
 
   using Nested = ArrayRef<PassBuilder::PipelineElement>;
   PB.registerPipelineParsingCallback(

@@ -58,3 +58,10 @@ foreach cmp = [FCmpEq, FCmpNe, FCmpGt, FCmpGe] in {
 }
 def fcmpeq_fabs_zero : Rule<(FCmpEq (FAbs $x), 0), (FCmpEq $x, 0)>;
 def fcmpne_fabs_zero : Rule<(FCmpNe (FAbs $x), 0), (FCmpNe $x, 0)>;
+
+// InstCombine makes compares strict, which can push a bound past the immediates.
+let Stage = "Select" in {
+  def cmphi_immediate : Rule<(CmpHi 128, $x), (CmpHs 127, $x)>;
+  def cmplt_immediate : Rule<(CmpGt 16, $x), (CmpGe 15, $x)>;
+  def cmpgt_immediate : Rule<(CmpGt $x, -17), (CmpGe $x, -16)>;
+}

@@ -1,4 +1,5 @@
-// Fusion into the target's instructions.
+// Fusion into the target's instructions. Instruction selection makes bcax, bsl,
+// aba and sra of generic IR by itself.
 
 def fuse_mla : Rule<(Add $a, (Mul $x, $y)), (Mla $a, $x, $y)>;
 def fuse_mls : Rule<(Sub $a, (Mul $x, $y)), (Mls $a, $x, $y)>;
@@ -17,11 +18,6 @@ def fuse_qabs : Rule<(SMax $x, (QNeg $x)), (QAbs $x)>;
 
 let Stage = "Select" in {
   def fuse_eor3 : Rule<(Eor (Eor $x, $y), $z), (Eor3 $x, $y, $z)>;
-  def fuse_bcax : Rule<(Eor $x, (Bic $y, $z)), (Bcax $x, $y, $z)>;
-  def fuse_bcax_not : Rule<(Eor $x, (And $y, (Not $z))), (Bcax $x, $y, $z)>;
-  def fuse_bsl : Rule<(Orr (And $x, $m), (Bic $y, $m)), (Bsl $x, $y, $m)>;
-  def fuse_bsl_not : Rule<(Orr (And $x, $m), (And $y, (Not $m))), (Bsl $x, $y, $m)>;
-  def fuse_bsl_eor : Rule<(Eor (And (Eor $x, $y), $m), $y), (Bsl $x, $y, $m)>;
   def fuse_bsl_const : Rule<(Orr (And $x, imm:$m), (And $y, imm:$n)), (Bsl $x, $y, $m),
                             (eq $m, (not $n))>;
   def fuse_nbsl : Rule<(Not (Bsl $x, $y, $m)), (NBsl $x, $y, $m)>;
@@ -29,8 +25,6 @@ let Stage = "Select" in {
   def fuse_bsl2n : Rule<(Bsl $x, (Not $y), $m), (Bsl2N $x, $y, $m)>;
   def fuse_nand : Rule<(Not (And $x, $y)), (NBsl $x, $y, $y)>;
   def fuse_nor : Rule<(Not (Orr $x, $y)), (NBsl $x, $y, $x)>;
-  defm fuse_aba : Rules<(Add $a, (Abd $x, $y)), (Aba $a, $x, $y)>;
-  defm fuse_sra : Rules<(Add $a, (Shr $x, imm:$n)), (Sra $a, $x, (amount $n)), (in_shift_range $n)>;
   def fuse_abd : Rule<(Abs (Sub $x, $y)), (SAbd $x, $y), (and (halfway $x), (halfway $y))>;
 }
 

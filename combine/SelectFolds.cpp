@@ -1,0 +1,108 @@
+// Picks the SVE form of generic IR where the back end would pick a worse one.
+
+#include "combine/Folds.h"
+#include "combine/Site.h"
+#include "intrinsics/Predicates.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace svefold {
+
+/// Instruction selection widens and tests a compare for nothing only if it is
+/// the intrinsic.
+static Value *compareAsCall(Site &At) {
+  auto ReadsWholeRegister = [](User *U) {
+    std::optional<Operation> Op = matchOperation(U);
+    return Op && Op->IsCall &&
+           (Op->is(RowId::ToSvbool) || Op->Ty->isIntegerTy(1));
+  };
+  if (!At.Op || !isa<CmpInst>(At.Inst) ||
+      none_of(At.Inst.users(), ReadsWholeRegister))
+    return nullptr;
+  return buildOperation(At.B, *At.Op);
+}
+
+/// Generic `not` takes a register of ones, unless a `bic` absorbs it.
+static Value *notAsCall(Site &At) {
+  if (!At.is(RowId::Not) || At.Op->IsCall ||
+      any_of(At.Inst.users(),
+             [](User *U) { return match(U, m_And(m_Value(), m_Value())); }))
+    return nullptr;
+  return buildOperation(At.B, *At.Op);
+}
+
+/// InstCombine inverts compares freely, but only a select's first value can be
+/// an immediate or a merging operation.
+static Value *selectSidesSwapped(Site &At) {
+  CmpPredicate Test;
+  Value *X, *Y, *First, *Second;
+  if (!At.is(RowId::Sel) ||
+      !match(&At.Inst, m_Select(m_OneUse(m_ICmp(Test, m_Value(X), m_Value(Y))),
+                                m_Value(First), m_Value(Second))) ||
+      isa<Constant>(First))
+    return nullptr;
+  auto Merges = [&](Value *Computed, Value *Kept) {
+    std::optional<Operation> Op = matchOperation(Computed);
+    return Op && Computed->hasOneUse() && is_contained(Op->Operands, Kept);
+  };
+  if (!isa<Constant>(Second) &&
+      (!Merges(Second, First) || Merges(First, Second)))
+    return nullptr;
+  return At.B.CreateSelect(
+      At.B.CreateICmp(CmpInst::getInversePredicate(Test), X, Y), Second, First);
+}
+
+/// How fit \p V is to be overwritten by its user, least first: it should die
+/// there, and be in the register that the result is wanted in.
+static unsigned overwriteRank(Value *V) {
+  constexpr unsigned Unknown = 100, StillNeeded = 200, MaxSteps = 4;
+  if (!V->hasOneUse())
+    return StillNeeded;
+  for (unsigned Step = 0; Step < MaxSteps; ++Step) {
+    if (auto *Given = dyn_cast<Argument>(V))
+      return 1 + Given->getArgNo();
+    if (isa<PHINode>(V))
+      return 0;
+    std::optional<Operation> Op = matchOperation(V);
+    if (!Op)
+      break;
+    V = Op->Operands.front();
+  }
+  return Unknown;
+}
+
+static Value *eor3Destination(Site &At) {
+  if (!At.is(RowId::Eor3))
+    return nullptr;
+  Operation Op = *At.Op;
+  std::swap(Op.Operands.front(),
+            *min_element(Op.Operands, [](Value *A, Value *B) {
+              return overwriteRank(A) < overwriteRank(B);
+            }));
+  return Op.Operands == At.Op->Operands ? nullptr : buildOperation(At.B, Op);
+}
+
+ArrayRef<Fold> selectFolds() {
+  static const Fold Folds[] = {
+      {{"compare_as_call", "select",
+        "a compare that is widened or tested -> its intrinsic"},
+       compareAsCall,
+       Stage::Select},
+      {{"not_as_call", "select", "xor(x, -1) -> not"},
+       notAsCall,
+       Stage::Select},
+      {{"select_sides_swapped", "select",
+        "sel(x < y, a, c) -> sel(x >= y, c, a)"},
+       selectSidesSwapped,
+       Stage::Select},
+      {{"eor3_destination", "select",
+        "eor3(x, y, z) -> the order that needs no move"},
+       eor3Destination,
+       Stage::Select},
+  };
+  return Folds;
+}
+
+} // namespace svefold
