@@ -100,7 +100,7 @@ Value *Writer::write(const Claim::Use &U) {
   LastIsGoverned = false;
   Style Own =
       How == Style::Mixed ? Style(Random.below(unsigned(Style::Mixed))) : How;
-  if (Kind.Id == RowId::Sel || Kind.Id == RowId::Dup) {
+  if (Kind.Id == RowId::Dup || (Kind.Id == RowId::Sel && Random.below(2))) {
     IRBuilderBase::FastMathFlagGuard Guard(B);
     B.clearFastMathFlags();
     return expandTerm(B, *Kind.Generic, Ty, Operands);

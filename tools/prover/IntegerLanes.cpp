@@ -72,9 +72,9 @@ static expr product(Encoding How, Prim Op, const expr &A, const expr &B) {
 }
 
 static expr quotient(Encoding How, const expr &A, const expr &B) {
-  return How == Encoding::Abstract && !B.simplify().is_numeral()
-             ? uninterpreted("udiv", {A, B}, A.get_sort())
-             : udiv(A, B);
+  if (How != Encoding::Abstract || B.simplify().is_numeral())
+    return udiv(A, B);
+  return ite(B == like(B, 1), A, uninterpreted("udiv", {A, B}, A.get_sort()));
 }
 
 static expr signedSaturating(const expr &A, const expr &Wrapped,

@@ -11,6 +11,8 @@ namespace svefold {
 /// In the solver's own units of work. Unlike a time limit, it gives the same
 /// verdict on every machine.
 static constexpr unsigned BaseBudget = 500'000;
+/// A split by constants has many small cases, so it gets this many budgets.
+static constexpr unsigned CasesFactor = 4;
 /// How many predicates, and how many nested choices, are split into cases.
 static constexpr unsigned MaxPredicates = 2, MaxBranches = 4;
 
@@ -161,11 +163,14 @@ check_result Solver::byConstants(const Goal &G, Encoding How) {
     Each.push_back(Case);
   }
   // The remaining values come first: if they are too hard, all is lost.
+  unsigned Reserve = Left - std::min(Left, Budget);
+  Left -= Reserve;
   if (check(E, How, E.assumptions() && Others) != z3::unsat)
     for (const expr &Violation : E.violations())
       if (check_result Result = check(E, How, Violation && Others);
           Result != z3::unsat)
         return Result;
+  Left += Reserve;
   for (const Goal &Case : Each)
     if (check_result Result = tryMethod(Case, {How, Split::None});
         Result != z3::unsat)
@@ -206,7 +211,7 @@ SmallVector<Solver::Method> Solver::methodsFor(const Claim &C) {
     Methods.push_back({Encoding::Exact, Split::Constant});
   if (Costly)
     Methods.push_back({Encoding::Abstract, Split::None});
-  if (!Floats && !Splits && C.isLaneWise())
+  if (!Floats && !Splits)
     Methods.push_back({Encoding::Polynomial, Split::Branches});
   // A circuit is the cheapest way to settle most claims that are not costly.
   Methods.insert(Costly ? Methods.end() : Methods.begin(),
@@ -222,8 +227,10 @@ check_result Solver::tryMethods(const Goal &G) {
   unsigned Width = G.C.At->getScalarSizeInBits();
   for (Method M : methodsFor(G.C)) {
     auto Exhausted = ExhaustedAt.find({M.How, M.Cases});
-    Left = Exhausted != ExhaustedAt.end() && Exhausted->second < Width ? 0
-                                                                       : Budget;
+    Left = Exhausted != ExhaustedAt.end() && Exhausted->second < Width
+               ? 0
+               : SaturatingMultiply(
+                     Budget, M.Cases == Split::Constant ? CasesFactor : 1);
     if (check_result Result = tryMethod(G, M); Result != z3::unknown)
       return Result;
     if (!Left)

@@ -7,6 +7,7 @@ add_executable(svefold
   Intrinsics.cpp
   Main.cpp
   Remarks.cpp
+  Rules.cpp
   Run.cpp
   Workspace.cpp
 )

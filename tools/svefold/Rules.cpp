@@ -1,0 +1,119 @@
+// svefold rules: lists the rewrites and how far each is proved.
+
+#include "combine/Rules.h"
+#include "tools/svefold/Command.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include <map>
+
+using namespace llvm;
+using namespace svefold;
+
+static Expected<int> listRules(ArrayRef<std::string> Flags);
+
+static Command Rules("rules", "List the rules, with their proof status",
+                     listRules);
+static cl::list<std::string> Names(cl::Positional, cl::sub(Rules),
+                                   cl::desc("[rule or group ...]"));
+static cl::opt<bool> AsJSON("json", cl::sub(Rules), cl::desc("Print JSON"));
+static cl::opt<bool> AsMarkdown("markdown", cl::sub(Rules), cl::Hidden,
+                                cl::desc("Print the manual's page"));
+
+namespace {
+struct Proof {
+  StringRef Status, TestedTypes;
+
+  std::string text() const {
+    return (Status + (TestedTypes.empty() ? "" : " at ") + TestedTypes).str();
+  }
+};
+
+struct Entry {
+  const RuleInfo *Info;
+  Proof Evidence;
+
+  StringRef kind() const {
+    return Info->Opinionated ? "opinionated" : "canonical";
+  }
+};
+} // namespace
+
+static Proof recordedProof(StringRef Name) {
+  static const std::map<StringRef, Proof> Recorded = {
+#define PROOF(Rule, Status, TestedTypes) {#Rule, {Status, TestedTypes}},
+#include "combine/rules/Proofs.def"
+#undef PROOF
+  };
+  auto Found = Recorded.find(Name);
+  return Found == Recorded.end() ? Proof{"unproved", ""} : Found->second;
+}
+
+static void printText(ArrayRef<Entry> Entries) {
+  size_t NameWidth = 0, GroupWidth = 0, ProofWidth = 0;
+  for (const Entry &E : Entries) {
+    NameWidth = std::max(NameWidth, E.Info->Name.size());
+    GroupWidth = std::max(GroupWidth, E.Info->Group.size());
+    ProofWidth = std::max(ProofWidth, E.Evidence.text().size());
+  }
+  for (const Entry &E : Entries)
+    outs() << left_justify(E.Info->Name, NameWidth + 2)
+           << left_justify(E.Info->Group, GroupWidth + 2)
+           << left_justify(E.kind(), 13)
+           << left_justify(E.Evidence.text(), ProofWidth + 2) << E.Info->Pattern
+           << '\n';
+}
+
+static void printJSON(ArrayRef<Entry> Entries) {
+  json::Array All;
+  for (const Entry &E : Entries)
+    All.push_back(json::Object{{"name", E.Info->Name},
+                               {"group", E.Info->Group},
+                               {"kind", E.kind()},
+                               {"pattern", E.Info->Pattern},
+                               {"proof", E.Evidence.Status}});
+  outs() << formatv("{0:2}\n", json::Value(std::move(All)));
+}
+
+static void printMarkdown(ArrayRef<Entry> Entries) {
+  std::map<StringRef, unsigned> Counts;
+  MapVector<StringRef, SmallVector<Entry, 0>> Groups;
+  for (const Entry &E : Entries) {
+    ++Counts[E.Evidence.Status];
+    Groups[E.Info->Group].push_back(E);
+  }
+  outs() << "# Rules\n\n`scripts/update-proofs` generates this page. "
+            "[Proofs](proofs.md) explains each status.\n\n"
+            "| Status | Rules |\n|---|---|\n";
+  for (auto [Status, Count] : Counts)
+    outs() << formatv("| {0} | {1} |\n", Status, Count);
+  outs() << formatv("| all | {0} |\n", Entries.size());
+  for (const auto &[Group, Members] : Groups) {
+    outs() << "\n## " << Group
+           << "\n\n| Rule | Kind | Status | Pattern |\n|---|---|---|---|\n";
+    for (const Entry &E : Members)
+      outs() << formatv("| `{0}` | {1} | {2} | `{3}` |\n", E.Info->Name,
+                        E.kind(), E.Evidence.text(),
+                        join(split(E.Info->Pattern, '|'), "\\|"));
+  }
+}
+
+static Expected<int> listRules(ArrayRef<std::string> Flags) {
+  if (!Flags.empty())
+    return createStringError("rules takes no compiler flags");
+  Options Chosen;
+  Chosen.Only = Names;
+  Expected<RuleFilter> Filter = RuleFilter::create(Chosen);
+  if (!Filter)
+    return Filter.takeError();
+
+  std::vector<Entry> Entries;
+  for (const Rule &R : rules())
+    Entries.push_back({&R.Info, recordedProof(R.Info.Name)});
+  for (const Fold &F : folds())
+    Entries.push_back({&F.Info, {"C++", ""}});
+  erase_if(Entries, [&](const Entry &E) { return !Filter->allows(*E.Info); });
+  (AsJSON ? printJSON : AsMarkdown ? printMarkdown : printText)(Entries);
+  return 0;
+}
