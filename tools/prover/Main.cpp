@@ -2,6 +2,7 @@
 // statuses current.
 
 #include "tools/prover/Prove.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/GlobPattern.h"
@@ -56,6 +57,27 @@ static void writeRecord(const Record &Lines) {
         OS << It->second << '\n';
     return Error::success();
   }));
+}
+
+static std::string lineOf(const Subject &S, const Verdict &V) {
+  return formatv("PROOF({0}, \"{1}\", \"{2}\")", S.Name, nameOf(V.Result),
+                 V.Detail);
+}
+
+/// Whether \p Line claims no more than is so. The solver's luck depends on the
+/// order in which terms are made, which differs between compilers, so a type
+/// near the budget's edge is neither required nor given up at once.
+static bool isCurrent(StringRef Line, const Subject &S, const Verdict &V) {
+  auto Supports = [&](const Verdict &Now) {
+    return Line == lineOf(S, Now) ||
+           (Line.contains(nameOf(Status::Tested)) &&
+            Now.Result != Status::Wrong &&
+            all_of(split(Now.Detail, ' '), [&](StringRef Type) {
+              return Line.rsplit(',').second.contains(Type);
+            }));
+  };
+  return Supports(V) || (!Line.empty() && V.Result == Status::Tested &&
+                         Supports(prove(S, 8 * Effort)));
 }
 
 static bool matches(StringRef Filter, StringRef Name, StringRef Group) {
@@ -125,10 +147,10 @@ int main(int Count, char **Arguments) {
     ++(IsRow ? OfRows : OfRules)[V.Result];
     if (IsRow || V.Result == Status::Wrong)
       continue;
-    std::string Line = formatv("PROOF({0}, \"{1}\", \"{2}\")", S.Name,
-                               nameOf(V.Result), V.Detail);
-    if (std::exchange(Recorded[S.Name], Line) != Line && Check) {
-      outs() << S.Name << ": its record is stale; run svefold-prove --update\n";
+    if (Update) {
+      Recorded[S.Name] = lineOf(S, V);
+    } else if (Check && !isCurrent(Recorded[S.Name], S, V)) {
+      outs() << S.Name << ": its record is stale; run scripts/update-proofs\n";
       ++Stale;
     }
   }

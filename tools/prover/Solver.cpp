@@ -13,6 +13,8 @@ namespace svefold {
 static constexpr unsigned BaseBudget = 500'000;
 /// A split by constants has many small cases, so it gets this many budgets.
 static constexpr unsigned CasesFactor = 4;
+/// A method reaches 64 bits only if it settled 32, so it is worth more there.
+static constexpr unsigned WideFactor = 3;
 /// How many predicates, and how many nested choices, are split into cases.
 static constexpr unsigned MaxPredicates = 2, MaxBranches = 4;
 
@@ -230,7 +232,8 @@ check_result Solver::tryMethods(const Goal &G) {
     Left = Exhausted != ExhaustedAt.end() && Exhausted->second < Width
                ? 0
                : SaturatingMultiply(
-                     Budget, M.Cases == Split::Constant ? CasesFactor : 1);
+                     Budget, (M.Cases == Split::Constant ? CasesFactor : 1) *
+                                 (Width == 64 ? WideFactor : 1));
     if (check_result Result = tryMethod(G, M); Result != z3::unknown)
       return Result;
     if (!Left)
