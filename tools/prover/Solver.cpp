@@ -17,6 +17,8 @@ static constexpr unsigned CasesFactor = 4;
 static constexpr unsigned WideFactor = 3;
 /// How many predicates, and how many nested choices, are split into cases.
 static constexpr unsigned MaxPredicates = 2, MaxBranches = 4;
+/// Each branch simplifies the whole claim again, outside the budget.
+static constexpr unsigned MaxStepsToBranch = 500;
 
 Solver::Solver(unsigned Effort)
     : Budget(SaturatingMultiply(BaseBudget, Effort)) {
@@ -213,7 +215,7 @@ SmallVector<Solver::Method> Solver::methodsFor(const Claim &C) {
     Methods.push_back({Encoding::Exact, Split::Constant});
   if (Costly)
     Methods.push_back({Encoding::Abstract, Split::None});
-  if (!Floats && !Splits)
+  if (!Floats && !Splits && C.P.Steps.size() <= MaxStepsToBranch)
     Methods.push_back({Encoding::Polynomial, Split::Branches});
   // A circuit is the cheapest way to settle most claims that are not costly.
   Methods.insert(Costly ? Methods.end() : Methods.begin(),
