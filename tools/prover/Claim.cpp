@@ -233,7 +233,7 @@ unsigned RuleClaimBuilder::pattern(const Term &T, Type *Ty) {
 std::optional<unsigned> RuleClaimBuilder::result(const Term &T, Type *Ty) {
   if (T.Kind != Term::Row) {
     // As in the engine, primitives read constants as scalars.
- unsigned Index = C.P.term(T, Ty, T.isVariable() ? Variables : Inputs);
+    unsigned Index = C.P.term(T, Ty, T.isVariable() ? Variables : Inputs);
     return C.P.type(Index) == Ty ? std::optional(Index) : std::nullopt;
   }
   if (auto It = Built.find({&T, Ty}); It != Built.end())
