@@ -34,7 +34,7 @@ struct Indexed : Access {
   }
   /// What a scatter stores, in a type that SVE's permutes take.
   Value *widenedValue(IRBuilderBase &B) const {
-    Value *Wide;
+    Value *Wide = nullptr;
     if (match(Stored[0], m_Trunc(m_Value(Wide))) &&
         Wide->getType() == container())
       return Wide;
@@ -43,16 +43,18 @@ struct Indexed : Access {
 };
 } // namespace
 
-static std::optional<Indexed> matchIndexed(Site &At, Value *V = nullptr) {
+/// A gather or a scatter whose offsets may be a series.
+static std::optional<Indexed> matchSeries(Site &At, Value *V = nullptr) {
   std::optional<Access> A = matchAccess(V ? V : &At.Inst);
   if (!A || A->Shape != Access::Indexed ||
-      !(isPacked(A->Ty) || A->Ty->isIntOrIntVectorTy()))
+      !(isPacked(A->Ty) || A->Ty->isIntOrIntVectorTy()) ||
+      !linearOf(A->Offsets, A->Mask, At.Machine).isSeries())
     return std::nullopt;
   return Indexed{*A, A->offset(At.Machine)};
 }
 
 static Value *contiguous(Site &At) {
-  std::optional<Indexed> A = matchIndexed(At);
+  std::optional<Indexed> A = matchSeries(At);
   if (!A || !A->hasStride(1))
     return nullptr;
   return A->isStore() ? A->store(At.B, A->Stored, A->start(At.B), A->Mask)
@@ -60,7 +62,7 @@ static Value *contiguous(Site &At) {
 }
 
 static Value *reversed(Site &At) {
-  std::optional<Indexed> A = matchIndexed(At);
+  std::optional<Indexed> A = matchSeries(At);
   if (!A || !A->hasStride(-1))
     return nullptr;
   IRBuilderBase &B = At.B;
@@ -83,7 +85,7 @@ static Value *extensionOfReversedLoad(Site &At) {
 }
 
 static Value *uniform(Site &At) {
-  std::optional<Indexed> A = matchIndexed(At);
+  std::optional<Indexed> A = matchSeries(At);
   if (!A || !A->hasStride(0))
     return nullptr;
   IRBuilderBase &B = At.B;
@@ -108,7 +110,7 @@ static Value *uniform(Site &At) {
 /// first gather or the last scatter does the work of all; the others then have
 /// their value at hand, or are overwritten.
 static Value *structured(Site &At) {
-  std::optional<Indexed> A = matchIndexed(At);
+  std::optional<Indexed> A = matchSeries(At);
   if (!A || !isPacked(A->Ty) ||
       !(A->hasStride(2) || A->hasStride(3) || A->hasStride(4)))
     return nullptr;
@@ -161,7 +163,7 @@ static Value *spaced(Site &At) {
   if (!match(Narrow, m_ZExt(m_OneUse(m_Value(Narrow)))) &&
       At.Inst.hasOneUse() && isa<ZExtInst>(At.Inst.user_back()))
     return nullptr;
-  std::optional<Indexed> A = matchIndexed(At, Narrow);
+  std::optional<Indexed> A = matchSeries(At, Narrow);
   if (!A || isPacked(A->Ty) ||
       !A->hasStride(16 / lanesPerGranule(A->Ty) / A->size()))
     return nullptr;
@@ -180,7 +182,7 @@ static Value *spaced(Site &At) {
 
 /// Every other element of two vectors. Two 64-bit lanes gather as quickly.
 static Value *alternate(Site &At) {
-  std::optional<Indexed> A = matchIndexed(At);
+  std::optional<Indexed> A = matchSeries(At);
   if (!A || A->Mask || !isPacked(A->Ty) || A->size() != 4 || !A->hasStride(2))
     return nullptr;
   IRBuilderBase &B = At.B;
@@ -202,11 +204,14 @@ static Value *alternate(Site &At) {
 
 /// Moves a scale or a common addend out of the offsets and into the address.
 static Value *simplerOffsets(Site &At) {
-  std::optional<Indexed> A = matchIndexed(At);
-  if (!A || A->NonTemporal || A->Offset.PerLane || A->Offset.isSeries() ||
+  std::optional<Access> A = matchAccess(&At.Inst);
+  // Whole addresses may point into several objects, which no one base can.
+  if (!A || A->Shape != Access::Indexed || A->NonTemporal || !A->Pointer ||
       !A->Offsets->hasOneUse())
     return nullptr;
-  Linear Common = A->Offset;
+  Linear Common = A->offset(At.Machine);
+  if (Common.PerLane || Common.isSeries())
+    return nullptr;
   Linear::Term Varying = *find_if(Common.Terms, [](const Linear::Term &T) {
     return T.Unknown->getType()->isVectorTy();
   });
@@ -216,9 +221,7 @@ static Value *simplerOffsets(Site &At) {
       Varying.Unknown->getType() != A->Offsets->getType() ||
       (Scaled && int64_t(Varying.Factor) != A->size()))
     return nullptr;
-  // Whole addresses may point into several objects, which no one base can.
-  if (!A->Pointer)
-    return nullptr;
+
   A->Pointer = emitAddress(At.B, A->Pointer, Common);
   A->Offsets = Varying.Unknown;
   A->Scale = Varying.Factor;
@@ -233,7 +236,7 @@ static Value *extendedOffsets(Site &At) {
       !A->Offsets->getType()->isIntOrIntVectorTy(64) ||
       !A->Offsets->hasOneUse())
     return nullptr;
-  Value *Wide, *Lanes = nullptr;
+  Value *Wide = nullptr, *Lanes = nullptr;
   auto Extends = [&](auto Call) {
     return match(A->Offsets, Call) && isSubset(A->Mask, Lanes);
   };

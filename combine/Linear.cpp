@@ -222,7 +222,8 @@ Linear Decomposer::extended(Value *V, bool Signed, unsigned Depth) {
   if (Width == 64)
     return Sum;
   // Ranges are too dear to find for every scalar address.
-  if (!V->getType()->isVectorTy() && !Sum.Terms.empty())
+  if (!Sum.Terms.empty() &&
+      (!V->getType()->isVectorTy() || Sum.Terms[0].Unknown == V))
     return unknown(V, Signed);
   for (uint64_t *Part : {&Sum.Fixed, &Sum.PerVScale, &Sum.PerLane})
     *Part = SignExtend64(*Part, Width);

@@ -84,7 +84,13 @@ bool Neighbours::consider(Instruction &I, bool Ahead,
   // Ahead, only an access of the same kind can stand in for the centre.
   bool Matters = Ahead ? Other->isStore() == Centre.isStore()
                        : Other->isStore() || Centre.Shape != Access::Scalar;
-  if (Matters && objectOf(*Other) == Object) {
+  // Irregular offsets are dear to take apart, and seldom equal unless the same.
+  auto IsRegular = [&](const Access &A) {
+    return !A.Offsets || linearOf(A.Offsets, A.Mask, At.Machine).isSeries();
+  };
+  if (Matters && objectOf(*Other) == Object &&
+      (Other->Offsets == Centre.Offsets ||
+       (IsRegular(*Other) && address().isSeries()))) {
     Linear Distance = Linear(address()).add(Other->address(At.Machine), -1);
     if (Distance.Terms.empty() && isModest(Distance))
       Found.push_back({*Other, Distance});

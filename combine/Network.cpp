@@ -63,6 +63,10 @@ Network::Origins Network::traceSource(unsigned Index, unsigned Count) const {
   auto *Table = dyn_cast_or_null<ConstantDataVector>(N.V);
   unsigned Period = N.V ? periodOf(N.V).value_or(Count) : Count;
   Origins Bytes;
+  if (!Splat && !Table && !isPredicate(N.Ty) && Period == Count) {
+    append_range(Bytes, seq(byteOf(Index, 0), byteOf(Index, Count)));
+    return Bytes;
+  }
   for (unsigned Byte = 0; Byte < Count; ++Byte) {
     Lane Bits =
         Table ? splatBits(Table->getElementAsConstant(Byte / Size)) : Splat;
@@ -172,7 +176,15 @@ bool Network::fill(Shuffle &Candidate, unsigned NumInputs) {
   Type *Ty = Nodes.back().Ty;
   for (int Input = 0; Input < int(NumInputs); ++Input) {
     bool IsScalar = Candidate.Kind == Shuffle::Insert && Input == 1;
+    // One byte rules out most nodes.
+    const Origins &Root = originsOf(root(), 0);
+    unsigned Probe = Input ? Root.size() - laneBytes(Ty) : 0;
+    Pick Probed = Candidate.pick(Probe, Root.size());
     auto Fits = [&](unsigned Index) {
+      const Origins &Bytes = originsOf(Index, 0);
+      if (Probed.Input == Input &&
+          (Probed.Byte >= Bytes.size() || picked(Bytes, Probed) != Root[Probe]))
+        return false;
       return castsTo(Nodes[Index].Ty, IsScalar ? Ty->getScalarType() : Ty) &&
              everyByte([&](unsigned Length, unsigned Byte, Origin From) {
                Pick P = Candidate.pick(Byte, 16 * Machine.VScales[Length]);

@@ -12,7 +12,7 @@ namespace svefold {
 class Network {
 public:
   /// Past these limits, a value counts as a source.
-  static constexpr unsigned MaxDepth = 8, MaxNodes = 24;
+  static constexpr unsigned MaxDepth = 8, MaxNodes = 16;
 
   /// Traces \p Root, whose result has type \p Ty.
   Network(const Shuffle &Root, llvm::Type *Ty, const Target &T);

@@ -100,10 +100,10 @@ static Value *readLane(Site &At, Network::LaneOf Lane, Type *Ty) {
 static Value *permuteIsLane(Site &At) {
   std::optional<Shuffle> S = matchPermute(At);
   Type *Ty = At.Inst.getType();
-  if (!S || !needsLess(*S, {}))
+  if (!S || (!S->Control && S->Kind != Shuffle::Quadword))
     return nullptr;
   std::optional<Network::LaneOf> Lane = Network(*S, Ty, At.Machine).findLane();
-  if (!Lane || !needsLess(*S, Lane->Source))
+  if (!Lane)
     return nullptr;
   bool IsAsWritten = withoutCasts(Lane->Source) == withoutCasts(S->Inputs[0]) &&
                      !matchOperation(Lane->Source, RowId::Index) &&

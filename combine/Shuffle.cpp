@@ -69,6 +69,12 @@ static Shuffle field(Value *V, unsigned Size, unsigned From, unsigned To,
 
 /// Selects, and masks and shifts of whole bytes.
 static std::optional<Shuffle> matchLaneWise(Value *V, unsigned Size) {
+  if (auto *Call = dyn_cast<CallBase>(V))
+    if (const Form *F = formOf(*Call);
+        F && !is_contained({RowId::Dup, RowId::Sel, RowId::RevB, RowId::And,
+                            RowId::Lsl, RowId::Lsr, RowId::Asr},
+                           F->Of))
+      return std::nullopt;
   std::optional<Operation> Op = matchOperation(V);
   if (!Op || Op->Predicate)
     return std::nullopt;
@@ -189,8 +195,7 @@ static std::optional<Shuffle> matchInstruction(Instruction &I) {
   if (isa<ShuffleVectorInst>(I))
     if (Value *Scalar = getSplatValue(&I))
       return Shuffle{Shuffle::Splat, Size, {Scalar}};
-  if (!I.getType()->isScalableTy() &&
-      !(isa<CallInst>(I) && formOf(cast<CallInst>(I))))
+  if (!I.getType()->isScalableTy() && !isPermute(&I))
     return std::nullopt;
   auto *Call = dyn_cast<IntrinsicInst>(&I);
   return Call ? matchCall(*Call, Size) : matchLaneWise(&I, Size);
@@ -218,10 +223,11 @@ bool isPermute(const Value *V) {
 }
 
 Pick Shuffle::pick(unsigned Byte, unsigned Length) const {
-  unsigned Lane = Byte / Size, Part = Byte % Size, Lanes = Length / Size;
+  unsigned Log = Log2_32(Size), Lane = Byte >> Log, Part = Byte & (Size - 1),
+           Lanes = Length >> Log;
   // A lane of the inputs, laid end to end.
   auto From = [&](unsigned Index) {
-    return Pick{int8_t(Index / Lanes), uint16_t(Index % Lanes * Size + Part)};
+    return Pick{Index >= Lanes, uint16_t((Index & (Lanes - 1)) * Size + Part)};
   };
   switch (Kind) {
   case Zip:
