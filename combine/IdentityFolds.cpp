@@ -132,33 +132,6 @@ static Value *derivedIdentity(Site &At) {
                   Op.Inactive);
 }
 
-/// The one lane of each quadword that an indexed operation reads may be a
-/// constant.
-static Value *indexedLaneKnown(Site &At) {
-  if (!At.Op ||
-      !is_contained({RowId::MulLane, RowId::MlaLane, RowId::MlsLane,
-                     RowId::FMulLane, RowId::FMlaLane, RowId::FMlsLane,
-                     RowId::QDMulHLane, RowId::QRDMulHLane},
-                    At.Op->Kind->Id))
-    return nullptr;
-  Operation Op = *At.Op;
-  Value *&Table = Op.Operands.end()[-2];
-  Lanes Read;
-  for (unsigned VScale : At.Machine.VScales) {
-    std::optional<Lanes> Known =
-        splatBits(Table) ? std::nullopt : knownLanes(Table, VScale);
-    if (!Known)
-      return nullptr;
-    for (size_t Quadword = 0; Quadword < VScale; ++Quadword)
-      Read.push_back(laneAt(*Known, Quadword * lanesPerGranule(Op.Ty) +
-                                        *splatBits(Op.Operands.back())));
-  }
-  if (!all_equal(Read))
-    return nullptr;
-  Table = constantOf(Op.Ty, *Read[0]);
-  return buildOperation(At.B, Op);
-}
-
 static Value *operationOnSplats(Site &At) {
   if (!At.Op || !At.Op->IsCall || !At.Op->Kind->LaneWise ||
       At.Op->Ty->getScalarSizeInBits() < 32 ||
@@ -185,9 +158,6 @@ ArrayRef<Fold> identityFolds() {
         "op(x, special constant) or op(x, x) -> what the row's meaning "
         "simplifies to"},
        derivedIdentity},
-      {{"indexed_lane_known", "indexed",
-        "op_lane(x, quadword constant, i) -> op_lane(x, splat, i)"},
-       indexedLaneKnown},
       {{"splats_to_scalar", "constant",
         "op(splat s, splat t) -> splat(s op t)"},
        operationOnSplats},

@@ -77,6 +77,15 @@ CASE(reversed_operands) { return svabd_x(ALL, svrev(x), svrev(y)); }
 // CHECK: uabd
 CASE(mask_is_not_reversed) { return svabd_m(pg, svrev(x), svrev(y)); }
 
+// CHECK-LABEL: @known_factor(
+// CHECK: ret <vscale x 4 x i32> %x
+// FOLD-DAG: :[[@LINE+1]]:{{.*}} indexed_lane_known:
+CASE(known_factor) { return svmul_lane(x, svdupq_u32(5, 1, 7, 9), 1); }
+
+// CHECK-LABEL: @factor_differs_by_quadword(
+// CHECK: mul.lane
+CASE(factor_differs_by_quadword) { return svmul_lane(x, svindex_u32(0, 1), 1); }
+
 // CHECK-LABEL: @lane_factor(
 // CHECK: mla.lane{{.*}} i32 2)
 // FOLD-DAG: :[[@LINE+1]]:{{.*}} factor_is_lane:
