@@ -1,5 +1,6 @@
 target_sources(SVEFold PRIVATE
   Accumulator.cpp
+  Chains.cpp
   Costing.cpp
   FinishLoops.cpp
   Hints.cpp

@@ -1,159 +1,87 @@
-#include "intrinsics/Operation.h"
+// Steers the back end's treatment of loops, once no IR pass is left to undo it.
+
+#include "intrinsics/Table.h"
+#include "loops/Chains.h"
 #include "loops/Hints.h"
 #include "loops/Loops.h"
 #include "loops/SteadyState.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/PatternMatch.h"
-#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace svefold {
 
-namespace {
-struct Leaf {
-  Value *V;
-  bool Negated;
-};
-} // namespace
-
-/// The opcode of the associative operation that \p V is part of, or 0.
-static unsigned chainOpcode(Value *V) {
-  auto *Op = dyn_cast<BinaryOperator>(V);
-  if (!Op || !isa<ScalableVectorType>(Op->getType()) ||
-      Op->getType()->isIntOrIntVectorTy(1))
-    return 0;
-  if (Op->getOpcode() == Instruction::Sub)
-    return Instruction::Add;
-  if (Op->getOpcode() == Instruction::FSub)
-    return Op->hasAllowReassoc() && Op->hasNoSignedZeros() ? Instruction::FAdd
-                                                           : 0;
-  return Op->isAssociative() ? Op->getOpcode() : 0;
+/// Whether the first lane of \p While compares its operands by \p Order.
+static bool startsWith(IntrinsicInst &While, CmpPredicate Order) {
+  Intrinsic::ID Kind = While.getIntrinsicID();
+  if (Kind == Intrinsic::aarch64_sve_whilelt)
+    return CmpPredicate::getMatching(Order, ICmpInst::ICMP_SLT).has_value();
+  return (Kind == Intrinsic::aarch64_sve_whilelo ||
+          Kind == Intrinsic::get_active_lane_mask) &&
+         CmpPredicate::getMatching(Order, ICmpInst::ICMP_ULT);
 }
 
-/// Whether \p V is only a step towards the result of its one user.
-static bool isInnerNode(Value *V) {
-  if (!chainOpcode(V) || !V->hasOneUse())
+/// Makes the next iteration's predicate at the bottom of a `for` loop, where
+/// its flags do the work of the compare.
+static bool exitOnWhileFlags(Loop &L) {
+  BasicBlock *Header = L.getHeader(), *Latch = L.getLoopLatch(),
+             *Entry = L.getLoopPredecessor();
+  auto *Branch = dyn_cast<BranchInst>(Latch->getTerminator());
+  CmpPredicate Order;
+  Value *Next, *End;
+  if (!Entry || Header->hasNPredecessorsOrMore(3) || !Branch ||
+      !Branch->isConditional() || !isa<BranchInst>(Entry->getTerminator()) ||
+      !L.isLoopExiting(Latch) ||
+      !match(Branch->getCondition(),
+             m_OneUse(m_ICmp(Order, m_Value(Next), m_Value(End)))))
     return false;
-  auto *Next = cast<Instruction>(V->user_back());
-  return chainOpcode(Next) == chainOpcode(V) &&
-         Next->getParent() == cast<Instruction>(V)->getParent();
-}
-
-/// Whether the back end merges \p V into an add: `mla` or `usra`.
-static bool mergesIntoAdd(Value *V) {
-  std::optional<Operation> Op = matchOperation(V);
-  return Op && V->hasOneUse() &&
-         is_contained({RowId::Mul, RowId::FMul, RowId::Lsr, RowId::Asr},
-                      Op->Kind->Id);
-}
-
-/// The vectors that depend on a vector from an earlier iteration, unless it
-/// only counts.
-static SmallSetVector<Value *, 16> carriedValues(const Loop &L) {
-  SmallSetVector<Value *, 16> Carried;
-  for (PHINode &Phi : L.getHeader()->phis()) {
-    Value *Step;
-    bool Counts = match(Phi.getIncomingValueForBlock(L.getLoopLatch()),
-                        m_c_Add(m_Specific(&Phi), m_Value(Step))) &&
-                  L.isLoopInvariant(Step);
-    if (Phi.getType()->isVectorTy() && !Phi.getType()->isIntOrIntVectorTy(1) &&
-        !Counts)
-      Carried.insert(&Phi);
+  bool Inverted = Branch->getSuccessor(0) != Header;
+  if (Inverted)
+    Order = ICmpInst::getInverseCmpPredicate(Order);
+  if (L.isLoopInvariant(Next)) {
+    std::swap(Next, End);
+    Order = CmpPredicate::getSwapped(Order);
   }
-  for (size_t Next = 0; Next < Carried.size(); ++Next)
-    for (User *U : Carried[Next]->users())
-      if (L.contains(cast<Instruction>(U)))
-        Carried.insert(U);
-  return Carried;
-}
-
-/// Reassociate adds a loop's running value first, which puts every other term,
-/// and any multiply merged with one, on the chain. This adds it last.
-static Value *addCarriedLast(Instruction &Root,
-                             function_ref<bool(Value *)> IsCarried) {
-  SmallVector<Leaf> Terms, Carried;
-  FastMathFlags Flags = FastMathFlags::getFast();
-  for (SmallVector<Leaf> Work{{&Root, false}}; !Work.empty();) {
-    Leaf T = Work.pop_back_val();
-    if (T.V != &Root && !isInnerNode(T.V)) {
-      (IsCarried(T.V) ? Carried : Terms).push_back(T);
-      continue;
-    }
-    auto *Node = cast<Instruction>(T.V);
-    if (isa<FPMathOperator>(Node))
-      Flags &= Node->getFastMathFlags();
-    bool Subtracts = Node->getOpcode() != chainOpcode(Node);
-    Work.push_back({Node->getOperand(1), T.Negated != Subtracts});
-    Work.push_back({Node->getOperand(0), T.Negated});
-  }
-  if (Carried.size() != 1 || Carried[0].Negated ||
-      is_contained(Root.operands(), Carried[0].V))
-    return nullptr;
-
-  // Terms join in the order they are computed, to keep few of them live.
-  auto Position = [&](const Leaf &T) {
-    auto *I = dyn_cast<Instruction>(T.V);
-    return I && I->getParent() == Root.getParent() && !isa<PHINode>(I)
-               ? I
-               : nullptr;
-  };
-  llvm::stable_sort(Terms, [&](const Leaf &A, const Leaf &B) {
-    return Position(B) &&
-           (!Position(A) || Position(A)->comesBefore(Position(B)));
+  auto Found = find_if(*Header, [&](Instruction &I) {
+    auto *Counter = isWhile(&I) ? dyn_cast<PHINode>(I.getOperand(0)) : nullptr;
+    return Counter && Counter->getParent() == Header &&
+           Counter->getIncomingValueForBlock(Latch) == Next &&
+           I.getOperand(1) == End && L.isLoopInvariant(End) &&
+           startsWith(cast<IntrinsicInst>(I), Order);
   });
-  // A run of multiply-adds is as short as it gets: the first term of a separate
-  // sum would cost an instruction, and the hardware forwards their results.
-  auto Opcode = Instruction::BinaryOps(chainOpcode(&Root));
-  bool IsSum = Opcode == Instruction::Add || Opcode == Instruction::FAdd;
-  auto Seed = find_if(
-      Terms, [&](const Leaf &T) { return !IsSum || !mergesIntoAdd(T.V); });
-  if (Seed == Terms.end())
-    return nullptr;
-  std::rotate(Terms.begin(), Seed, Seed + 1);
+  // A predicate that outlives the loop would have to be copied.
+  if (Found == Header->end() ||
+      !is_contained({2U, 4U, 8U, 16U}, lanesPerGranule(Found->getType())) ||
+      any_of(Found->users(), [&](User *U) {
+        return !L.contains(cast<Instruction>(U)) || isa<PHINode>(U);
+      }))
+    return false;
 
-  IRBuilder<> B(&Root);
-  B.setFastMathFlags(Flags);
-  auto Join = [&](Value *Left, Value *Right, bool Subtract) {
-    auto Inverse =
-        Opcode == Instruction::Add ? Instruction::Sub : Instruction::FSub;
-    return B.CreateBinOp(Subtract ? Inverse : Opcode, Left, Right);
-  };
-  Leaf Sum = Terms.front();
-  for (const Leaf &T : drop_begin(Terms)) {
-    Instruction *After = Position(T), *Previous = Position(Sum);
-    if (!After || (Previous && After->comesBefore(Previous)))
-      After = Previous;
-    B.SetInsertPoint(Root.getParent(),
-                     After ? std::next(After->getIterator())
-                           : Root.getParent()->getFirstInsertionPt());
-    Sum.V = Join(Sum.V, T.V, T.Negated != Sum.Negated);
+  auto *Counter = cast<PHINode>(Found->getOperand(0));
+  PHINode *Predicate =
+      PHINode::Create(Found->getType(), 2, "", Header->begin());
+  for (BasicBlock *From : {Entry, Latch}) {
+    Instruction *While = Found->clone();
+    While->setOperand(0, Counter->getIncomingValueForBlock(From));
+    While->insertBefore(From->getTerminator()->getIterator());
+    Predicate->addIncoming(While, From);
   }
-  B.SetInsertPoint(&Root);
-  return Join(Carried[0].V, Sum.V, Sum.Negated);
-}
-
-static bool shortenChains(Loop &L) {
-  SmallSetVector<Value *, 16> Carried = carriedValues(L);
-  SmallVector<WeakTrackingVH> Dead;
-  for (Value *V : filter_to_vector(Carried, [](Value *V) {
-         return chainOpcode(V) && !isInnerNode(V);
-       })) {
-    if (Value *Shorter = addCarriedLast(*cast<Instruction>(V), [&](Value *V) {
-          return Carried.contains(V);
-        })) {
-      V->replaceAllUsesWith(Shorter);
-      Carried.insert(Shorter);
-      Dead.push_back(V);
-    }
-  }
-  bool Changed = !Dead.empty();
-  RecursivelyDeleteTriviallyDeadInstructionsPermissive(Dead);
-  return Changed;
+  Found->replaceAllUsesWith(Predicate);
+  Found->eraseFromParent();
+  auto *Compare = cast<Instruction>(Branch->getCondition());
+  IRBuilder<> B(Branch);
+  Branch->setCondition(B.CreateIntrinsic(
+      Intrinsic::aarch64_sve_ptest_first, Predicate->getType(),
+      {ConstantInt::getTrue(Predicate->getType()),
+       Predicate->getIncomingValueForBlock(Latch)}));
+  if (Inverted)
+    Branch->swapSuccessors();
+  Compare->eraseFromParent();
+  return true;
 }
 
 /// Hides a value from strength reduction and instruction selection, which do
@@ -240,14 +168,17 @@ PreservedAnalyses FinishLoopsPass::run(Function &F,
     if (!L->isInnermost() || !L->getLoopLatch())
       continue;
     HasSplit |= isSplitPart(*L);
-    if (isSplitPart(*L) || !isAutoVectorised(*L))
-      Changed |= shortenChains(*L);
+    if (!isSplitPart(*L) && isAutoVectorised(*L))
+      continue;
+    Changed |= shortenChains(*L);
     if (isSplitPart(*L, SplitPart::Body)) {
       pinPointers(*L);
       pinLaneCounts(*L);
     }
     if (isSplitPart(*L, SplitPart::Tail))
       pinCounters(*L);
+    if (AddsIntrinsics)
+      Changed |= exitOnWhileFlags(*L);
   }
   if (HasSplit)
     localiseVScale(F);

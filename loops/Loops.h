@@ -36,8 +36,14 @@ private:
 };
 
 /// svefold-finish-loops: what must come after the last InstCombine. Shortens
-/// loop-carried chains, and keeps the pointers of unrolled bodies as they are.
+/// loop-carried chains, exits on the flags of `while`, and keeps the pointers
+/// of unrolled bodies as they are.
 struct FinishLoopsPass : llvm::PassInfoMixin<FinishLoopsPass> {
+  /// False where the output is to be generic IR.
+  bool AddsIntrinsics;
+
+  explicit FinishLoopsPass(bool AddsIntrinsics = true)
+      : AddsIntrinsics(AddsIntrinsics) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &AM);
   static llvm::StringRef name() { return "svefold-finish-loops"; }

@@ -16,7 +16,6 @@
 #include "llvm/MCA/InstrBuilder.h"
 #include "llvm/MCA/Pipeline.h"
 #include "llvm/MCA/SourceMgr.h"
-#include "llvm/Target/TargetMachine.h"
 
 using namespace llvm;
 
@@ -24,7 +23,8 @@ namespace svefold {
 
 /// An unallocated hint, which shows where the loop is in the machine code.
 static constexpr unsigned MarkerHint = 99;
-static constexpr unsigned ModelledIterations = 40;
+/// About as many instructions are run to fill the core, and again to measure.
+static constexpr unsigned ModelledInstructions = 400;
 
 namespace {
 /// Finds the marked loop among the instructions that the back end emits.
@@ -99,25 +99,25 @@ static Expected<double> simulate(ArrayRef<MCInst> Loop,
   }
 
   // The difference between two runs leaves out filling and draining the core.
-  auto Run = [&](unsigned Iterations) {
+  auto Run = [&](unsigned Count) {
     mca::Context Hardware(*TM.getMCRegisterInfo(), Subtarget);
-    mca::CircularSourceMgr Source(Sequence, Iterations);
+    mca::CircularSourceMgr Source(Sequence, Count);
     mca::CustomBehaviour Behaviour(Subtarget, Source, Info);
     mca::PipelineOptions Defaults(0, 0, 0, 0, 0, 0, /*NoAlias=*/true);
     return Hardware.createDefaultPipeline(Defaults, Source, Behaviour)->run();
   };
-  Expected<unsigned> Short = Run(ModelledIterations / 2);
+  unsigned Iterations = 4 * divideCeil(ModelledInstructions / 4, Loop.size());
+  Expected<unsigned> Short = Run(Iterations);
   if (!Short)
     return Short.takeError();
-  Expected<unsigned> Long = Run(ModelledIterations / 2 + ModelledIterations);
+  Expected<unsigned> Long = Run(2 * Iterations);
   if (!Long)
     return Long.takeError();
-  return double(*Long - *Short) / ModelledIterations;
+  return double(*Long - *Short) / Iterations;
 }
 
-Expected<double> modelLoop(BasicBlock &Header) {
-  Function &F = *Header.getParent();
-  Module &M = *F.getParent();
+Expected<std::unique_ptr<TargetMachine>> machineFor(const Function &F) {
+  const Module &M = *F.getParent();
   std::string Why;
   const llvm::Target *Backend =
       TargetRegistry::lookupTarget(M.getTargetTriple(), Why);
@@ -129,36 +129,39 @@ Expected<double> modelLoop(BasicBlock &Header) {
   // The generic model is of a small in-order core, which few SVE users have.
   if (CPU.empty() || CPU == "generic")
     CPU = "neoverse-v2";
-  std::unique_ptr<TargetMachine> TM(Backend->createTargetMachine(
+  return std::unique_ptr<TargetMachine>(Backend->createTargetMachine(
       M.getTargetTriple(), CPU,
       F.getFnAttribute("target-features").getValueAsString(), {}, Reloc::PIC_));
+}
 
+Expected<double> modelLoop(BasicBlock &Header, TargetMachine &TM) {
   IRBuilder<> B(&Header, Header.getFirstInsertionPt());
   B.CreateIntrinsic(Intrinsic::aarch64_hint, B.getInt32(MarkerHint));
 
   legacy::PassManager Passes;
-  auto *Machine = new MachineModuleInfoWrapperPass(TM.get());
-  TargetPassConfig *Config = TM->createPassConfig(Passes);
+  auto *Machine = new MachineModuleInfoWrapperPass(&TM);
+  TargetPassConfig *Config = TM.createPassConfig(Passes);
   Config->setDisableVerify(true);
   Passes.add(Config);
   Passes.add(Machine);
-  Passes.add(createTargetTransformInfoWrapperPass(TM->getTargetIRAnalysis()));
+  Passes.add(createTargetTransformInfoWrapperPass(TM.getTargetIRAnalysis()));
   if (Config->addISelPasses())
     return createStringError("there is no instruction selector");
   Config->addMachinePasses();
   Config->setInitialized();
   auto Streamer = std::make_unique<LoopRecorder>(Machine->getMMI().getContext(),
-                                                 *TM->getMCInstrInfo());
+                                                 *TM.getMCInstrInfo());
   LoopRecorder &Recorder = *Streamer;
-  Backend->createNullTargetStreamer(Recorder);
-  AsmPrinter *Printer = Backend->createAsmPrinter(*TM, std::move(Streamer));
+  TM.getTarget().createNullTargetStreamer(Recorder);
+  AsmPrinter *Printer =
+      TM.getTarget().createAsmPrinter(TM, std::move(Streamer));
   if (!Printer)
     return createStringError("there is no code emitter");
   Passes.add(Printer);
-  Passes.run(M);
+  Passes.run(*Header.getModule());
   if (Recorder.loop().empty())
     return createStringError("the loop folds away");
-  return simulate(Recorder.loop(), *TM);
+  return simulate(Recorder.loop(), TM);
 }
 
 } // namespace svefold

@@ -105,7 +105,7 @@ static Expected<Loop &> loopUnderTest(Function &F,
 }
 
 static Expected<double> runTrial(StringRef Bitcode, Candidate How,
-                                 FunctionAnalysisManager &AM,
+                                 TargetMachine &TM, FunctionAnalysisManager &AM,
                                  function_ref<void(Function &)> Optimise) {
   LLVMContext Context;
   Context.setDiagnosticHandler(std::make_unique<Silence>());
@@ -134,7 +134,7 @@ static Expected<double> runTrial(StringRef Bitcode, Candidate How,
   Expected<Loop &> L = loopUnderTest(F, AM);
   if (!L)
     return L.takeError();
-  Expected<double> Cycles = modelLoop(*L->getHeader());
+  Expected<double> Cycles = modelLoop(*L->getHeader(), TM);
   if (!Cycles)
     return Cycles.takeError();
   return *Cycles / std::max(How.Copies, 1U);
@@ -164,10 +164,14 @@ measure(const Plan &P, ArrayRef<Candidate> Candidates, unsigned &TrialsLeft,
     return createStringError("the function takes the address of a label");
   TrialsLeft -= Tried.size();
 
+  Expected<std::unique_ptr<TargetMachine>> TM =
+      machineFor(*P.L->getHeader()->getParent());
+  if (!TM)
+    return TM.takeError();
   SmallString<0> Bitcode = isolate(*P.L);
   Measurements Result;
   for (Candidate How : Tried) {
-    Expected<double> Cycles = runTrial(Bitcode, How, AM, Optimise);
+    Expected<double> Cycles = runTrial(Bitcode, How, **TM, AM, Optimise);
     if (!Cycles)
       return Cycles.takeError();
     Result[How] = *Cycles;

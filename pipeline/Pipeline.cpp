@@ -79,7 +79,7 @@ static FunctionPassManager closingFolds(const Options &Opts) {
       Opts.Lower == Lowering::Profitable || Opts.Lower == Lowering::None;
   if (Selects)
     Passes.addPass(CombinePass(filterOf(Opts)));
-  Passes.addPass(FinishLoopsPass());
+  Passes.addPass(FinishLoopsPass(Selects));
   if (Selects)
     Passes.addPass(SelectPass(filterOf(Opts)));
   Passes.addPass(LowerPass(Opts.Lower, LowerPass::Last));

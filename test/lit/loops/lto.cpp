@@ -11,7 +11,7 @@
 // CHECK-NOT:     str z
 // CHECK:         whilelo
 // CHECK:         st1w
-// CHECK-NOT:     {{whilelo|str z|st1w}}
+// CHECK-NOT:     {{str z|st1w}}
 void thrice(int32_t *p, size_t n) {
 #pragma clang loop unroll_count(3)
   EACH(n) INCREMENT(p);

@@ -3,6 +3,7 @@
 extern "C" {
 
 // The body needs no predicate, and one pointer both addresses and counts.
+// The tail needs no compare.
 // CHECK-LABEL: increment:
 // CHECK:       Inner Loop Header
 // CHECK-NOT:   while
@@ -11,8 +12,9 @@ extern "C" {
 // CHECK:       cmp [[P]],
 // CHECK:       b.ne
 // CHECK:       Inner Loop Header
+// CHECK-NOT:   cmp
 // CHECK:       whilelo
-// CHECK:       ret
+// CHECK-NEXT:  b.{{mi|pl}}
 void increment(int32_t *p, size_t n) { EACH(n) INCREMENT(p); }
 
 // The tail branches on the flags of its `while`.
