@@ -54,6 +54,17 @@ static Value *permute(IRBuilderBase &B, Type *Ty, Value *Table,
   return B.CreateMaskedGather(Ty, Addresses, Align(1));
 }
 
+/// LLVM turns two different constant predicates, interleaved, into a cast from
+/// two-bit lanes that crashes the back end. Bytes are safe.
+static Value *interleave(IRBuilderBase &B, Value *X, Value *Y) {
+  if (X == Y || !X->getType()->isIntOrIntVectorTy(1))
+    return B.CreateVectorInterleave({X, Y});
+  Type *Bytes = X->getType()->getWithNewBitWidth(8);
+  Value *Both = B.CreateVectorInterleave(
+      {B.CreateZExt(X, Bytes), B.CreateZExt(Y, Bytes)});
+  return B.CreateTrunc(Both, Both->getType()->getWithNewBitWidth(1));
+}
+
 static Value *emit(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
   Type *Ty = S.Ty;
   uint64_t Lanes = lanesPerGranule(Ty);
@@ -101,7 +112,7 @@ static Value *emit(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
   case Prim::P_high:
     return B.CreateExtractVector(Ty, Args[0], S.Op == Prim::P_high ? Lanes : 0);
   case Prim::P_interleave:
-    return B.CreateVectorInterleave(Args);
+    return interleave(B, Args[0], Args[1]);
   case Prim::P_concat:
     return B.CreateInsertVector(
         Ty,

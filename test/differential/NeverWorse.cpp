@@ -4,7 +4,9 @@
 #include "test/differential/Bench.h"
 #include "test/differential/Cases.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
+#include "llvm/IR/ModuleSlotTracker.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
@@ -21,6 +23,10 @@ static cl::opt<bool>
 static cl::opt<std::string>
     Lower("lower",
           cl::desc("Only check that this -svefold-lower mode compiles"));
+static cl::list<int> Constants(
+    "constants", cl::CommaSeparated,
+    cl::desc(
+        "Values for the last data operands, which are otherwise variables"));
 
 namespace {
 /// The ACLE's `_z` and `_x` forms of a merging intrinsic differ in what it
@@ -97,6 +103,15 @@ static void define(Module &M, const Variation &V, const Twine &Name) {
     if (Governs)
       Predicate = Args.back();
   }
+  ArrayRef<int> Unused = Constants;
+  for (auto [Arg, Immediate] : reverse(zip(Args, C.Immediates))) {
+    Type *Ty = Arg->getType();
+    if (Unused.empty() || Immediate || isPredicate(Ty) || Ty->isPointerTy())
+      continue;
+    int Number = Unused.consume_back();
+    Arg = Ty->isFPOrFPVectorTy() ? ConstantFP::get(Ty, Number)
+                                 : ConstantInt::getSigned(Ty, Number);
+  }
   if (V.Kept != Keeps::Argument) {
     Value *&Kept = Args[C.Use->keptArgument()];
     Value *Zero = Constant::getNullValue(Kept->getType());
@@ -131,6 +146,25 @@ static StringMap<Listing> assemble(const Bench &Tools, Module &M) {
   return Listings;
 }
 
+/// Removes the functions that are the same in both, to save compiling them.
+static void dropCommonFunctions(Module &One, Module &Other) {
+  ModuleSlotTracker Slots(&One), OtherSlots(&Other);
+  auto TextOf = [](const Function &F, ModuleSlotTracker &Names) {
+    std::string Text;
+    raw_string_ostream Stream(Text);
+    for (const Instruction &I : instructions(F))
+      I.print(Stream, Names);
+    return Text;
+  };
+  SmallVector<Function *> Common;
+  for (Function &F : One)
+    if (Function *Twin = Other.getFunction(F.getName());
+        !F.isDeclaration() && TextOf(F, Slots) == TextOf(*Twin, OtherSlots))
+      Common.append({&F, Twin});
+  for (Function *F : Common)
+    F->eraseFromParent();
+}
+
 int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);
   cl::ParseCommandLineOptions(Argc, Argv);
@@ -153,13 +187,16 @@ int main(int Argc, char **Argv) {
     outs() << formatv("{0} cases: {1} crash llc\n", Variations.size(), Crashes);
     return Crashes != 0;
   }
-  StringMap<Listing> Stock =
-      assemble(Tools, *Tools.optimise(*Source, false, {"-O2"}));
-  StringMap<Listing> Ours =
-      assemble(Tools, *Tools.optimise(*Source, true, {"-O2"}));
+  std::unique_ptr<Module> Plain = Tools.optimise(*Source, false, {"-O2"});
+  std::unique_ptr<Module> Folded = Tools.optimise(*Source, true, {"-O2"});
+  dropCommonFunctions(*Plain, *Folded);
+  StringMap<Listing> Stock = assemble(Tools, *Plain),
+                     Ours = assemble(Tools, *Folded);
   unsigned Better = 0, Worse = 0;
   for (auto [Index, V] : enumerate(Variations)) {
     std::string Name = functionName(Index);
+    if (!Folded->getFunction(Name))
+      continue;
     const Listing &Before = Stock[Name], &After = Ours[Name];
     if (After.empty() || (After.size() > Before.size() && !Before.empty())) {
       ++Worse;
