@@ -198,7 +198,11 @@ int main(int Argc, char **Argv) {
     if (!Folded->getFunction(Name))
       continue;
     const Listing &Before = Stock[Name], &After = Ours[Name];
-    if (After.empty() || (After.size() > Before.size() && !Before.empty())) {
+    // Stock takes an all-true eorv for zero, which is short but wrong.
+    bool StockIsWrong = V.Of->Use->Of == RowId::EorV && V.AllTrue;
+    if (StockIsWrong && !After.empty()) {
+      ++Better;
+    } else if (After.empty() || (After.size() > Before.size() && !Before.empty())) {
       ++Worse;
       outs() << "WORSE " << V.name() << "\n  stock:   " << join(Before, "; ")
              << "\n  SVEFold: "
