@@ -28,6 +28,7 @@ Target::Target(const Function &F) {
   MayStream = Streams || F.hasFnAttribute("aarch64_pstate_sm_compatible");
   StringRef Features = F.getFnAttribute("target-features").getValueAsString();
   HasSVE2 = Streams || is_contained(split(Features, ','), "+sve2");
+  HasI8MM = !MayStream && is_contained(split(Features, ','), "+i8mm");
   DefaultFloat =
       !F.hasFnAttribute(Attribute::StrictFP) &&
       F.getDenormalMode(APFloat::IEEEsingle()) == DenormalMode::getIEEE() &&

@@ -16,10 +16,11 @@ struct Target {
   explicit Target(const llvm::Function &F);
 
   bool has(Extension E) const {
-    return E == Extension::SVE || (E == Extension::SVE2 && HasSVE2);
+    return E == Extension::SVE || (E == Extension::SVE2 && HasSVE2) ||
+           (E == Extension::I8MM && HasI8MM);
   }
 
-  bool HasSVE2;
+  bool HasSVE2, HasI8MM;
   /// Gathers, scatters, `compact` and the like may be illegal.
   bool MayStream;
   /// Denormals behave as IEEE 754 says, and the function is not `strictfp`.

@@ -58,7 +58,11 @@ Value *Writer::constrained(unsigned Input, Value *Free, uint64_t FreeBits) {
   FreeBits &= maxUIntN(Ty->getScalarSizeInBits());
   if (Ty->isIntOrIntVectorTy())
     return B.CreateOr(B.CreateAnd(Free, FreeBits), Bits & ~FreeBits);
-  return B.CreateUIToFP(B.CreateFCmpOEQ(Free, Constant::getNullValue(Ty)), Ty);
+  // Analysis knows only the class of a floating-point value.
+  Value *Either = B.CreateFCmpOGT(Free, Constant::getNullValue(Ty));
+  return FreeBits ? B.CreateUIToFP(Either, Ty)
+                  : B.CreateSelect(Either, constantOf(Ty, Bits),
+                                   constantOf(Ty, Bits));
 }
 
 Value *Writer::valueOf(unsigned Step) {
