@@ -112,15 +112,21 @@ static void pinPointers(Loop &L) {
       pin(*Step);
 }
 
-/// In a tail of several vectors an iteration, it would set up a base for each
-/// vector of each array, which so few iterations do not repay.
+/// In a tail of several vectors an iteration, or one that multiplies its
+/// counter, it would set up new bases, which so few iterations do not repay.
 static void pinCounters(Loop &L) {
-  if (count_if(*L.getHeader(), [](Instruction &I) { return isWhile(&I); }) < 2)
+  auto ScalesCounter = [](Instruction &I) {
+    return I.getType()->isIntegerTy() && I.getOpcode() == Instruction::Mul &&
+           !isa<Constant>(I.getOperand(1));
+  };
+  if (count_if(*L.getHeader(), [](Instruction &I) { return isWhile(&I); }) <
+          2 &&
+      none_of(*L.getHeader(), ScalesCounter))
     return;
   for (PHINode &Phi : L.getHeader()->phis())
     if (auto *Step = dyn_cast<BinaryOperator>(
             Phi.getIncomingValueForBlock(L.getLoopLatch())))
-      if (Phi.getType()->isIntegerTy(64))
+      if (Phi.getType()->isIntegerTy() && L.contains(Step))
         pin(*Step);
 }
 

@@ -13,7 +13,7 @@ STOCK = ["clang++-22", "--target=aarch64-linux-gnu"]
 CPUS = {"neoverse-v1": 32, "neoverse-v2": 16, "neoverse-n2": 16, "a64fx": 64}
 CHECKED_LENGTHS = (16, 32, 64, 128, 256)
 CHECKED_SIZES = (0, 1, 3, 4, 16, 63, 64, 65, 257, 1003)
-MEASURED_SIZE = 1003
+LARGEST_SIZE = max(CHECKED_SIZES)
 
 
 class Cost(NamedTuple):
@@ -106,9 +106,9 @@ class Suite:
                 traces[step[0]].append(step[1])
         return traces
 
-    def measure(self, program: Path, cpu: str, vector_bytes: int) -> dict[str, Cost]:
+    def measure(self, program: Path, cpu: str, vector_bytes: int, size: int) -> dict[str, Cost]:
         code = self.disassemble(program)
-        long = self.trace(program, code, vector_bytes, MEASURED_SIZE)
+        long = self.trace(program, code, vector_bytes, size)
         short = self.trace(program, code, vector_bytes, 1)
         regions = "".join(
             "# LLVM-MCA-BEGIN\n" + "\n".join(long[name]) + "\n# LLVM-MCA-END\n"

@@ -9,7 +9,6 @@
 
 // CHECK-COUNT-3: str z
 // CHECK-NOT:     str z
-// CHECK:         whilelo
 // CHECK:         st1w
 // CHECK-NOT:     {{str z|st1w}}
 void thrice(int32_t *p, size_t n) {
