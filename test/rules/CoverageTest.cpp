@@ -180,16 +180,13 @@ StringSet<> expectedWords() {
 }
 
 TEST(FoldCoverage, EachFoldIsExpectedByALitTest) {
-  constexpr bool Enforced = false;
+
   StringSet<> Words = expectedWords();
   std::string Missing;
   for (const Fold &F : folds())
     if (!Words.contains(F.Info.Name))
       Missing += " " + F.Info.Name.str();
-  if (!Enforced && !Missing.empty())
-    errs() << "warning: no lit test expects a remark of:" << Missing << "\n";
-  else
-    EXPECT_EQ(Missing, "") << "no lit test expects a remark of these folds";
+  EXPECT_EQ(Missing, "") << "no lit test expects a remark of these folds";
 }
 
 } // namespace
