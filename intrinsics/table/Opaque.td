@@ -26,7 +26,6 @@ defvar estimate = "it is an estimate from a table in the hardware";
 defm : Opaques<estimate, ["frecpe_x", "frsqrte_x", "fexpa_x", "ftmad_x"]>;
 defm : Opaques<estimate, ["urecpe", "ursqrte"], layout = "ip", inactive = "Kept">;
 
-defm : Opaques<"its rounding depends on FPCR.EBF", ["bfdot", "bfdot_lane_v2", "bfmmla"]>;
 defm : Opaques<"no ACLE function uses it, and it has no instruction", ["fcvt"],
                layout = "ip", inactive = "Kept">;
 

@@ -26,13 +26,29 @@ let Cost = 2 in {
     def CDot : Plain<"cdot", Int32_64, "TTQQi", (complex_dot $a, (scast $b, $a), (scast (turned $c, $d), $a), $d)>;
 }
 
+// BFloat16 products round to odd, flush denormals and overflow to infinity.
+// Their steps are exact in doubles, but for a sum, whose error is recovered.
+def flushed : Macro<(of $x), (select (ogt (fp "0x1p-126"), (fabs $x)), (fmul $x, 0), $x)>;
+def bf_input : Macro<(of $x), (flushed (fcast (fcast $x, f32), f64))>;
+def bf_rounded : Macro<(of $x), (select (ogt (fp "0x1p128"), (fabs $x)), (round_to_odd (flushed $x)), (fcast $x, f32))>;
+def sum_error : Macro<(of $x, $y, $sum), (select (ogt (fabs $x), (fabs $y)),
+    (fsub $y, (fsub $sum, $x)), (fsub $x, (fsub $sum, $y)))>;
+def odd_sum : Macro<(of $sum, $error), (select (ogt (fabs $error), 0),
+    (bitcast (or (sub (bitsin $sum), (lshr (xor (bitsin $sum), (bitsin $error)), 63)), 1), f64), $sum)>;
+def bf_sum_of : Macro<(of $x, $y), (bf_rounded (odd_sum (fadd $x, $y), (sum_error $x, $y, (fadd $x, $y))))>;
+def bf_sum : Macro<(of $x, $y), (bf_sum_of (bf_input $x), (bf_input $y))>;
+def bf_product : Macro<(of $x, $y), (bf_rounded (fmul (bf_input $x), (bf_input $y)))>;
+let Needs = "BF16", Commutes = true, Cost = 2 in
+  def BFDot : Plain<"bfdot", [nxv4f32], "TTVV",
+      (bf_sum $a, (bf_sum (bf_product (even $b), (even $c)), (bf_product (odd $b), (odd $c))))>;
+
 // Four lanes of $sum are a 2 by 2 matrix. These give half $k of the row of the
 // left matrix, and of the column of the right one, that each lane needs.
 def in_lanes_of : Macro<(of $v, $sum, $indices), (reinterpret (shuffled (reinterpret $v, $sum), $indices), $v)>;
 def matrix_row : Macro<(of $v, $sum, $k), (in_lanes_of $v, $sum, (or (and (lane_number $sum), -2), $k))>;
 def matrix_column : Macro<(of $v, $sum, $k),
     (in_lanes_of $v, $sum, (or (or (and (lane_number $sum), -4), (shl (and (lane_number $sum), 1), 1)), $k))>;
-class MatrixProduct<string name, Row op> : Plain<name, [nxv4i32], "TTQQ",
+class MatrixProduct<string name, Row op> : Plain<name, [op.Types[0]], op.Shape,
     (op (op $a, (matrix_row $b, $a, 0), (matrix_column $c, $a, 0)),
         (matrix_row $b, $a, 1), (matrix_column $c, $a, 1))>;
 let Cost = 2, Needs = "I8MM", Streams = false in {
@@ -41,6 +57,7 @@ let Cost = 2, Needs = "I8MM", Streams = false in {
   def USMMla : MatrixProduct<"usmmla", USDot>;
   def MMla : Pair<"MMla">;
 }
+let Cost = 2, Needs = "BF16", Streams = false in def BFMMla : MatrixProduct<"bfmmla", BFDot>;
 let Cost = 2, Needs = "F32MM", Streams = false, Requires = (uge (lanes $a), 4) in
   def FMMla : Plain<"fmmla", [nxv4f32, nxv2f64], "TTTT",
       (fadd $a, (fadd (fmul (matrix_row $b, $a, 0), (matrix_column $c, $a, 0)),
@@ -89,6 +106,8 @@ foreach half = ["B", "T"] in {
 // Dot and complex products index whole groups of lanes.
 let Cost = 2, Requires = (ult $d, (granule $a)) in {
   defm DotLane : Twins<"dot_lane", Int32_64, "TTQQi", (Dot $a, $b, (indexed_group $c, $d, $a))>;
+  let Needs = "BF16" in
+    def BFDotLane : Plain<"bfdot_lane_v2", [nxv4f32], "TTVVi", (BFDot $a, $b, (indexed_group $c, $d, $a))>;
   let Needs = "I8MM" in {
     def USDotLane : Plain<"usdot_lane", [nxv4i32], "TTQQi", (USDot $a, $b, (indexed_group $c, $d, $a))>;
     def SUDotLane : Plain<"sudot_lane", [nxv4i32], "TTQQi", (USDot $a, (indexed_group $c, $d, $a), $b)>;
