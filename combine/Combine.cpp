@@ -39,8 +39,8 @@ public:
 private:
   bool visit(Instruction &I);
   bool attempt(const RuleInfo &Info, Instruction &I,
-               function_ref<Value *()> Build);
-  bool pays(Instruction &Old, Value *New);
+               function_ref<Value *()> Build, bool Absorbs = false);
+  bool pays(Instruction &Old, Value *New, bool Absorbs);
   bool isPermitted(const RuleInfo &Info);
   void replace(Instruction &Old, Value *New);
   void erase(Instruction &I);
@@ -92,12 +92,13 @@ static SmallVector<Instruction *, 8> dyingWith(Instruction &Root,
   return Dying.takeVector();
 }
 
-bool Combiner::pays(Instruction &Old, Value *New) {
+/// \p Absorbs: the rewrite is meant to make an operand needless.
+bool Combiner::pays(Instruction &Old, Value *New, bool Absorbs) {
   if (Created.empty() && !(isa<Constant>(New) && isScalable(New)))
     return true;
   Cost After = costOf(Created, Machine);
   if (auto *C = dyn_cast<Constant>(New))
-    After.Setup += materialisationCost(*C) - 1;
+    After.Setup += materialisationCost(*C);
 
   // Work that a rewrite draws into a loop would be done more often.
   const LoopInfo &Loops = AM.getResult<LoopAnalysis>(F);
@@ -108,6 +109,11 @@ bool Combiner::pays(Instruction &Old, Value *New) {
   Cost Before = costOf(Dying, Machine);
   if (Around && After.Work < Before.Work && !F.hasOptSize())
     return true;
+  // Reading past an operand that stays only keeps more registers alive.
+  if (Absorbs && Dying.size() == 1 && After.total() == Before.total())
+    return false;
+  // A constant may be worth one instruction more, for the folds that follow.
+  Before.Setup += isa<Constant>(New) && After.Setup <= 2;
   return After.Work <= Before.Work && After.total() <= Before.total();
 }
 
@@ -145,7 +151,7 @@ void Combiner::replace(Instruction &Old, Value *New) {
 }
 
 bool Combiner::attempt(const RuleInfo &Info, Instruction &I,
-                       function_ref<Value *()> Build) {
+                       function_ref<Value *()> Build, bool Absorbs) {
   if (!Filter.allows(Info) || (Info.Opinionated && F.hasOptSize()))
     return false;
   B.setFastMathFlags(isa<FPMathOperator>(I) ? I.getFastMathFlags()
@@ -156,7 +162,7 @@ bool Combiner::attempt(const RuleInfo &Info, Instruction &I,
     return false;
   bool Unchanged = New == &I || (Created.size() == 1 && Created[0] == New &&
                                  Created[0]->isIdenticalToWhenDefined(&I));
-  if (Unchanged || !pays(I, New) || !isPermitted(Info)) {
+  if (Unchanged || !pays(I, New, Absorbs) || !isPermitted(Info)) {
     discardCreated(nullptr);
     return false;
   }
@@ -187,7 +193,9 @@ bool Combiner::visit(Instruction &I) {
   for (const View &Of : viewsOf(At))
     for (const Rule *Next : rulesFor(Of.Root.Kind->Id))
       if (Next->When == When && Of.mayMatch(*Next) &&
-          attempt(Next->Info, I, [&] { return applyRule(*Next, Of, At); }))
+          attempt(
+              Next->Info, I, [&] { return applyRule(*Next, Of, At); },
+              Next->absorbs()))
         return true;
   return false;
 }

@@ -309,7 +309,7 @@ static Value *storeOfPack(Site &At) {
   Value *Wide = Store->Stored[0];
   for (unsigned Bytes = Store->size(); Bytes < 8; Bytes *= 2) {
     // Either of uzp1 at the stored size, or at that of the lanes so far.
-    std::optional<Shuffle> Pack = matchShuffle(withoutCasts(Wide));
+    std::optional<Shuffle> Pack = matchShuffle(sourceOfBytes(Wide));
     if (!Pack || Pack->Kind != Shuffle::Unzip || Pack->Amount ||
         (Pack->Size != Bytes && Pack->Size != Store->size()))
       return nullptr;

@@ -16,7 +16,7 @@ namespace svefold {
 /// The site as a shuffle, if it or one of its inputs is a permute.
 static std::optional<Shuffle> matchPermute(Site &At) {
   if (!isPermute(&At.Inst) && none_of(At.Inst.operands(), [](Value *Input) {
-        return isPermute(withoutCasts(Input));
+        return isPermute(sourceOfBytes(Input));
       }))
     return std::nullopt;
   std::optional<Shuffle> S = matchShuffle(&At.Inst);
@@ -27,7 +27,7 @@ static std::optional<Shuffle> matchPermute(Site &At) {
 
 /// Whether \p Input dies with its one user.
 static bool diesWithUser(Value *Input) {
-  for (Value *Bare = withoutCasts(Input);
+  for (Value *Bare = sourceOfBytes(Input);
        isa<Instruction>(Input) && Input->hasOneUser();
        Input = cast<Instruction>(Input)->getOperand(0))
     if (Input == Bare)
@@ -42,7 +42,7 @@ static bool needsLess(const Shuffle &Old, ArrayRef<Value *> Inputs) {
            if (isa<Constant>(Input))
              return none_of(Inputs, IsaPred<Constant>);
            return diesWithUser(Input) && none_of(Inputs, [&](Value *Kept) {
-                    return withoutCasts(Kept) == withoutCasts(Input);
+                    return sourceOfBytes(Kept) == sourceOfBytes(Input);
                   });
          });
 }
@@ -53,7 +53,7 @@ static Value *permuteIsValue(Site &At) {
   Value *Same = S ? Network(*S, Ty, At.Machine).findValue() : nullptr;
   // A cast of the input is what the site already is.
   if (!Same || (At.is(RowId::FromSvbool) && Same->getType() != Ty &&
-                withoutCasts(Same) == withoutCasts(S->Inputs[0])))
+                sourceOfBytes(Same) == sourceOfBytes(S->Inputs[0])))
     return nullptr;
   return castBytes(At.B, Same, Ty);
 }
@@ -66,7 +66,7 @@ static Value *permutesAsOne(Site &At) {
     return nullptr;
   // A shuffle of sources can only be bettered by dropping a constant.
   if (!S->Control && none_of(S->Inputs, [](Value *Input) {
-        return isa<Constant>(Input) || matchShuffle(withoutCasts(Input));
+        return isa<Constant>(Input) || matchShuffle(sourceOfBytes(Input));
       }))
     return nullptr;
   std::optional<Shuffle> One =
@@ -105,15 +105,15 @@ static Value *permuteIsLane(Site &At) {
   std::optional<Network::LaneOf> Lane = Network(*S, Ty, At.Machine).findLane();
   if (!Lane)
     return nullptr;
-  bool IsAsWritten = withoutCasts(Lane->Source) == withoutCasts(S->Inputs[0]) &&
-                     !matchOperation(Lane->Source, RowId::Index) &&
-                     S->Kind == Shuffle::ExtractLane &&
-                     isa<Constant>(S->Control);
+  bool IsAsWritten =
+      sourceOfBytes(Lane->Source) == sourceOfBytes(S->Inputs[0]) &&
+      !matchOperation(Lane->Source, RowId::Index) &&
+      S->Kind == Shuffle::ExtractLane && isa<Constant>(S->Control);
   // lastb is slower than most of what leads to it.
   if (IsAsWritten ||
       (!Lane->Index && (Ty->isVectorTy() || (S->Inputs.size() == 1 &&
-                                             withoutCasts(Lane->Source) ==
-                                                 withoutCasts(S->Inputs[0])))))
+                                             sourceOfBytes(Lane->Source) ==
+                                                 sourceOfBytes(S->Inputs[0])))))
     return nullptr;
   Value *Scalar = readLane(At, *Lane, Ty->getScalarType());
   return Ty->isVectorTy() ? At.build(RowId::Dup, Ty, {Scalar}) : Scalar;

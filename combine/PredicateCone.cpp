@@ -1,6 +1,6 @@
 #include "combine/PredicateCone.h"
 #include "intrinsics/Evaluate.h"
-#include "llvm/ADT/SmallPtrSet.h"
+
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -9,17 +9,6 @@ using namespace llvm::PatternMatch;
 namespace svefold {
 
 using Table = PredicateTables::Table;
-
-static bool isCast(Value *P) {
-  std::optional<Operation> Op = matchOperation(P);
-  return Op && (Op->is(RowId::ToSvbool) || Op->is(RowId::FromSvbool));
-}
-
-static Value *withoutCasts(Value *P) {
-  while (isCast(P))
-    P = cast<CallBase>(P)->getArgOperand(0);
-  return P;
-}
 
 Value *Site::castPredicate(Value *P, Type *To) const {
   if (P->getType() == To)
@@ -68,7 +57,10 @@ static uint64_t sampleOf(const Table &Bits) {
 }
 
 void Cone::collectParts() {
+  for (const auto &[V, Node] : Tables.nodes())
+    number(V, Node.Inputs);
   auto Add = [&](Value *V, const Table &Bits) {
+    number(V, {});
     auto *Same =
         find_if(Parts, [&](const Part &P) { return P.Bits == (Bits & Care); });
     if (Same == Parts.end())
@@ -85,20 +77,24 @@ void Cone::collectParts() {
 }
 
 unsigned Cone::weight(ArrayRef<Value *> From) const {
-  SmallPtrSet<Value *, 16> Seen;
-  SmallVector<Value *, 16> Pending(From);
-  unsigned Total = 0;
-  while (!Pending.empty()) {
-    Value *V = Pending.pop_back_val();
-    if (!V || !Seen.insert(V).second)
-      continue;
-    Total += isa<Constant>(V)                ? 1
-             : isa<Argument>(V) || isCast(V) ? 0
-                                             : InstructionWeight;
-    if (const auto *It = Tables.nodes().find(V); It != Tables.nodes().end())
-      append_range(Pending, It->second.Inputs);
-  }
-  return Total;
+  uint64_t Needed = 0;
+  for (Value *V : From)
+    Needed |= Reach.lookup(V);
+  return InstructionWeight * popcount(Needed & Instructions) +
+         popcount(Needed & Constants);
+}
+
+void Cone::number(Value *V, ArrayRef<Value *> Inputs) {
+  if (Reach.contains(V) || Reach.size() == 64)
+    return;
+  uint64_t Own = uint64_t(1) << Reach.size(), All = Own;
+  for (Value *Input : Inputs)
+    All |= Reach.lookup(Input);
+  Reach[V] = All;
+  if (isa<Constant>(V))
+    Constants |= Own;
+  else if (!isa<Argument>(V) && !uncast(V))
+    Instructions |= Own;
 }
 
 Value *Cone::asPart() {
@@ -279,14 +275,14 @@ Value *Cone::asLogic() {
   uint64_t Sample = sampleOf(Wanted);
   auto Search = [&](RowId Id, auto Compute) {
     for (const Part &G : Parts) {
-      if (Id != RowId::Sel && Sample & ~G.Sample)
+      if ((Id != RowId::Sel && Sample & ~G.Sample) ||
+          InstructionWeight + weight(G.Is) >= Least)
         continue;
       for (const Part &A : Parts)
         for (const Part &B : Parts)
-          if (Compute(G.Sample, A.Sample, B.Sample) == Sample &&
-              Compute(G.Bits, A.Bits, B.Bits) == Wanted)
+          if (Compute(G.Sample, A.Sample, B.Sample) == Sample)
             if (unsigned Left = InstructionWeight + weight({G.Is, A.Is, B.Is});
-                Left < Least) {
+                Left < Least && Compute(G.Bits, A.Bits, B.Bits) == Wanted) {
               Least = Left;
               Best = {Id, {G.Is, A.Is, B.Is}};
             }

@@ -44,6 +44,7 @@ private:
     uint64_t Sample;
   };
   void collectParts();
+  void number(llvm::Value *V, llvm::ArrayRef<llvm::Value *> Inputs);
   /// The measure of progress: the instructions that \p From take.
   unsigned weight(llvm::ArrayRef<llvm::Value *> From) const;
   std::optional<llvm::ConstantRange>
@@ -56,6 +57,9 @@ private:
   PredicateTables Tables;
   Table Wanted, Care;
   unsigned Weight = 0;
+  /// Sets of values, a bit each: what each value needs, and what kind it is.
+  llvm::SmallDenseMap<llvm::Value *, uint64_t, 32> Reach;
+  uint64_t Instructions = 0, Constants = 0;
   /// One value for each distinct table, `ptrue`s first, then the deepest.
   llvm::SmallVector<Part, 12> Parts;
 };

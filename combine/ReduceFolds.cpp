@@ -275,7 +275,7 @@ static Value *reducePermute(Site &At) {
   if (S->Kind == Shuffle::Compact && R->identity()->isNullValue())
     return R->of(At, S->Control, S->Inputs[0]);
   Value *Source = Network(*S, Ty, At.Machine).findUnordered();
-  return Source && withoutCasts(Source) != withoutCasts(R->Vector)
+  return Source && sourceOfBytes(Source) != sourceOfBytes(R->Vector)
              ? R->of(At, nullptr, At.B.CreateBitCast(Source, Ty))
              : nullptr;
 }
@@ -291,11 +291,11 @@ static Value *countOfPermute(Site &At) {
   bool IsAll = splatBits(First) == 1U;
   std::optional<Shuffle> S = matchShuffle(Second);
   if (!S || (!IsAll && First != Second) ||
-      !(isPermute(Second) || isPermute(withoutCasts(S->Inputs[0]))))
+      !(isPermute(Second) || isPermute(sourceOfBytes(S->Inputs[0]))))
     return nullptr;
   Value *Source = Network(*S, Ty, At.Machine).findUnordered();
   if (!Source || (!isPermute(Second) &&
-                  withoutCasts(Source) == withoutCasts(S->Inputs[0])))
+                  sourceOfBytes(Source) == sourceOfBytes(S->Inputs[0])))
     return nullptr;
   Source = castBytes(At.B, Source, Ty);
   return At.build(At.Op->Kind->Id, At.Op->Ty, {IsAll ? First : Source, Source});

@@ -59,6 +59,12 @@ static bool takesAnyPTrue(const Operation &Op, const Target &Machine) {
 
 /// In a loop a `ptrue` costs nothing: it is made once, outside.
 static bool paysForPTrue(Site &At) {
+  auto IsAnd = [](User *U) {
+    return cast<Instruction>(U)->getOpcode() == Instruction::And;
+  };
+  // A `bic` takes no predicate.
+  if (At.is(RowId::Not) && any_of(At.Inst.users(), IsAnd))
+    return false;
   return At.Op && takesAnyPTrue(*At.Op, At.Machine) &&
          !At.Analyses.getResult<LoopAnalysis>(*At.Inst.getFunction())
               .getLoopFor(At.Inst.getParent());
@@ -80,7 +86,7 @@ static Value *seenLanesAsPredicate(Site &At) {
 static Value *finerPTrue(Site &At) {
   if (!paysForPTrue(At))
     return nullptr;
-  unsigned Own = lanesPerGranule(At.Op->Ty), Finest = Own;
+  unsigned Own = lanesPerGranule(At.Op->Ty), Finest = 0;
   Instruction *Before = &At.Inst, *After = &At.Inst;
   for (unsigned Step = 0; Step < Window; ++Step) {
     Before = Before ? Before->getPrevNode() : nullptr;
@@ -92,7 +98,10 @@ static Value *finerPTrue(Site &At) {
             needsPredicate(*Op, At.Machine))
           Finest = std::max(Finest, lanesPerGranule(Op->Ty));
   }
-  if (Finest == Own)
+  // Generic `not` takes a register of ones, where a `ptrue` is at hand.
+  if (Finest == Own && At.is(RowId::Not) && !At.Op->IsCall)
+    return buildOperation(At.B, *At.Op);
+  if (Finest <= Own)
     return nullptr;
   // These casts keep the finer `ptrue` from being folded to one of this size.
   Type *Svbool = shapeType('B', At.Op->Ty);

@@ -8,6 +8,14 @@ namespace svefold {
 
 #include "combine/Rules.inc"
 
+bool Rule::absorbs() const {
+  return any_of(seq<unsigned>(Pattern->NumArgs), [&](unsigned I) {
+    return Pattern->arg(I).Kind == Term::Row &&
+           Pattern->arg(I).rowId() != RowId::Dup &&
+           Pattern->arg(I).rowId() != RowId::Sel;
+  });
+}
+
 ArrayRef<Rule> rules() { return Rules; }
 
 ArrayRef<const Rule *> rulesFor(RowId Root) {

@@ -30,6 +30,9 @@ struct Rule {
   /// A mask of FastMathFlags.
   unsigned FastMath;
   Stage When;
+
+  /// Whether its pattern looks into an operand's own operation.
+  bool absorbs() const;
 };
 
 /// A rewrite written in C++.

@@ -24,15 +24,6 @@ static Value *compareAsCall(Site &At) {
   return buildOperation(At.B, *At.Op);
 }
 
-/// Generic `not` takes a register of ones, unless a `bic` absorbs it.
-static Value *notAsCall(Site &At) {
-  if (!At.is(RowId::Not) || At.Op->IsCall ||
-      any_of(At.Inst.users(),
-             [](User *U) { return match(U, m_And(m_Value(), m_Value())); }))
-    return nullptr;
-  return buildOperation(At.B, *At.Op);
-}
-
 /// InstCombine inverts compares freely, but only a select's first value can be
 /// an immediate or a merging operation.
 static Value *selectSidesSwapped(Site &At) {
@@ -89,9 +80,6 @@ ArrayRef<Fold> selectFolds() {
       {{"compare_as_call", "select",
         "a compare that is widened or tested -> its intrinsic"},
        compareAsCall,
-       Stage::Select},
-      {{"not_as_call", "select", "xor(x, -1) -> not"},
-       notAsCall,
        Stage::Select},
       {{"select_sides_swapped", "select",
         "sel(x < y, a, c) -> sel(x >= y, c, a)"},

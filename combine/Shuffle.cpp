@@ -327,7 +327,7 @@ std::optional<SmallVector<Pick, 32>> Shuffle::picks(unsigned Count,
   return Picks;
 }
 
-Value *withoutCasts(Value *V) {
+Value *sourceOfBytes(Value *V) {
   while (match(V, m_BitCast(m_Value(V))) ||
          match(V, m_Intrinsic<aarch64_sve_convert_to_svbool>(m_Value(V))))
     ;

@@ -69,7 +69,7 @@ bool isPermute(const llvm::Value *V);
 /// The bytes from one lane of \p Ty to the next.
 unsigned laneBytes(const llvm::Type *Ty);
 /// \p V without the casts that keep its bytes.
-llvm::Value *withoutCasts(llvm::Value *V);
+llvm::Value *sourceOfBytes(llvm::Value *V);
 /// The bytes of \p V as type \p Ty, by a bitcast or through svbool_t.
 llvm::Value *castBytes(llvm::IRBuilderBase &B, llvm::Value *V, llvm::Type *Ty);
 

@@ -54,6 +54,24 @@ Table PredicateTables::unknown(Value *A, Value *B, unsigned Tag) {
   return column(Index + 2);
 }
 
+Value *uncast(Value *P) {
+  auto *Call = dyn_cast<IntrinsicInst>(P);
+  bool IsCast =
+      Call && is_contained({Intrinsic::aarch64_sve_convert_to_svbool,
+                            Intrinsic::aarch64_sve_convert_from_svbool},
+                           Call->getIntrinsicID());
+  // Predicates-as-counters use the same intrinsics.
+  return IsCast && lanesPerGranule(Call->getArgOperand(0)->getType())
+             ? Call->getArgOperand(0)
+             : nullptr;
+}
+
+Value *withoutCasts(Value *P) {
+  while (Value *Source = uncast(P))
+    P = Source;
+  return P;
+}
+
 std::optional<Comparison> matchComparison(Value *V) {
   if (auto *Compare = dyn_cast<CmpInst>(V))
     return Comparison{Compare->getPredicate(), Compare->getOperand(0),
@@ -111,12 +129,9 @@ Table PredicateTables::derive(Value *P, Node &N, unsigned Depth) {
   auto *I = dyn_cast<Instruction>(P);
   if (!I)
     return unknown(P);
-  auto *Call = dyn_cast<IntrinsicInst>(I);
-  if (Call &&
-      (Call->getIntrinsicID() == Intrinsic::aarch64_sve_convert_to_svbool ||
-       Call->getIntrinsicID() == Intrinsic::aarch64_sve_convert_from_svbool)) {
-    N.Inputs.push_back(Call->getArgOperand(0));
-    return tableOf(N.Inputs[0], Depth);
+  if (Value *Source = uncast(P)) {
+    N.Inputs.push_back(Source);
+    return tableOf(Source, Depth);
   }
   if (Depth == DepthLimit)
     return unknown(P);

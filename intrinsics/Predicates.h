@@ -24,6 +24,10 @@ bool areDisjoint(llvm::Value *P, llvm::Value *Q);
 /// The largest element size, in bytes, outside whose lanes \p P is all false.
 unsigned knownElementSize(llvm::Value *P);
 
+/// What \p P is a cast of, to or from svbool_t; null if it is no cast.
+llvm::Value *uncast(llvm::Value *P);
+llvm::Value *withoutCasts(llvm::Value *P);
+
 struct Overlap {
   bool Subset = false, Disjoint = false;
 };

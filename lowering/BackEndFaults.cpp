@@ -11,9 +11,7 @@ namespace svefold {
 
 /// Whether \p P may be selected as `ptrue p.b`, with any pattern.
 static bool mayBeBytePTrue(Value *P) {
-  while (matchOperation(P, RowId::ToSvbool) ||
-         matchOperation(P, RowId::FromSvbool))
-    P = cast<CallBase>(P)->getArgOperand(0);
+  P = withoutCasts(P);
   if (lanesPerGranule(P->getType()) != 16)
     return false;
   auto *Call = dyn_cast<IntrinsicInst>(P);

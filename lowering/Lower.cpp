@@ -26,8 +26,9 @@ static StringRef whyKeep(const Operation &Op, const Target &T,
   if (Op.isFloatArithmetic() && Op.Ty->isIntOrIntVectorTy(1))
     return "LLVM may turn it into an unordered compare, which takes more "
            "instructions";
-  // A select of a splat is one predicated move.
-  if (Op.Predicate && !Op.is(RowId::Dup)) {
+  // A select of an integer constant is the same one move, and may be a mask.
+  if (Op.Predicate &&
+      !(Op.is(RowId::Dup) && isa<ConstantInt>(Op.Operands[0]))) {
     if (Op.Inactive)
       return "its inactive lanes are used";
     // The back end fuses contractable operations, and fmla takes a predicate.
@@ -35,6 +36,9 @@ static StringRef whyKeep(const Operation &Op, const Target &T,
     if (KeepPartial || Fuses || needsPredicate(Op, T))
       return "its generic form needs another ptrue";
   }
+  if ((Op.is(RowId::UDiv) || Op.is(RowId::SDiv)) &&
+      isa<Constant>(Op.Operands[1]))
+    return "the back end would expand it, whatever the rules and -Os say";
   if (Op.Kind->LowerIf && !holds(*Op.Kind->LowerIf, Op.Operands, nullptr))
     return "generic IR is undefined for some of its operands";
   return "";

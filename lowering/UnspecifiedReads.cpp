@@ -27,12 +27,6 @@ static StringRef sveName(const Value *V) {
   return Name.consume_front("llvm.aarch64.sve.") ? Name : "";
 }
 
-static Value *withoutCasts(Value *Predicate) {
-  while (sveName(Predicate).ends_with(".svbool"))
-    Predicate = cast<CallBase>(Predicate)->getArgOperand(0);
-  return Predicate;
-}
-
 /// The callee, if it is a function of one block.
 static Function *wrapperOf(const CallBase &Call) {
   Function *Callee = Call.getCalledFunction();
