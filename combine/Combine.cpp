@@ -225,6 +225,10 @@ bool Combiner::run() {
       Changed = true;
     }
   }
+  if (!Allowed)
+    AM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
+      return OptimizationRemarkMissed(DEBUG_TYPE, "RewriteLimit", &F) << "stopped at the rewrite limit";
+    });
   return Changed;
 }
 

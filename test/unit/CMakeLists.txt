@@ -1,4 +1,5 @@
 add_executable(SVEFoldUnitTests
+  AnalysisTest.cpp
   EvaluateTest.cpp
   ProgramTest.cpp
   TableTest.cpp
