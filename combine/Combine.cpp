@@ -162,7 +162,13 @@ bool Combiner::attempt(const RuleInfo &Info, Instruction &I,
     return false;
   bool Unchanged = New == &I || (Created.size() == 1 && Created[0] == New &&
                                  Created[0]->isIdenticalToWhenDefined(&I));
-  if (Unchanged || !pays(I, New, Absorbs) || !isPermitted(Info)) {
+  auto IsIllegal = [&](Instruction *Made) {
+    std::optional<Operation> Op =
+        Machine.MayStream ? matchOperation(Made) : std::nullopt;
+    return Op && !Op->Kind->Streams;
+  };
+  if (Unchanged || any_of(Created, IsIllegal) || !pays(I, New, Absorbs) ||
+      !isPermitted(Info)) {
     discardCreated(nullptr);
     return false;
   }
@@ -227,7 +233,8 @@ bool Combiner::run() {
   }
   if (!Allowed)
     AM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
-      return OptimizationRemarkMissed(DEBUG_TYPE, "RewriteLimit", &F) << "stopped at the rewrite limit";
+      return OptimizationRemarkMissed(DEBUG_TYPE, "RewriteLimit", &F)
+             << "stopped at the rewrite limit";
     });
   return Changed;
 }

@@ -18,6 +18,7 @@ bool usesSVE(const Function &F) {
          any_of(instructions(F), [&](const Instruction &I) {
            const auto *Call = dyn_cast<CallInst>(&I);
            return IsScalable(I) ||
+                  (isa<StoreInst>(I) && IsScalable(*I.getOperand(0))) ||
                   (Call && Call->getIntrinsicID() && formOf(*Call));
          });
 }

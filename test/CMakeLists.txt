@@ -9,3 +9,18 @@ configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 add_test(NAME lit COMMAND "${SVEFOLD_LIT}" -sv "${CMAKE_CURRENT_BINARY_DIR}/lit")
 add_test(NAME lit-long CONFIGURATIONS Long
   COMMAND "${SVEFOLD_LIT}" -sv -Dlong=1 "${CMAKE_CURRENT_BINARY_DIR}/lit/long")
+
+set(plugin --plugin "$<TARGET_FILE:SVEFoldPlugin>")
+set(gauntlet "${PROJECT_SOURCE_DIR}/bench/gauntlet")
+add_test(NAME gauntlet WORKING_DIRECTORY "${gauntlet}"
+  COMMAND "${gauntlet}/gauntlet" ${plugin} --need 97
+          open.cases more.cases memory.cases fixed.cases traps.cases more-traps.cases)
+foreach(mode none all vp)
+  add_test(NAME traps-${mode} WORKING_DIRECTORY "${gauntlet}"
+    COMMAND "${gauntlet}/gauntlet" ${plugin} --allow-worse "--flags=-mllvm -svefold-lower=${mode}"
+            traps.cases more-traps.cases)
+endforeach()
+add_test(NAME random-programs
+  COMMAND "${PROJECT_SOURCE_DIR}/scripts/fuzz" ${plugin} --count 1600 --batch 200 --modes every -j1)
+add_test(NAME libraries
+  COMMAND "${PROJECT_SOURCE_DIR}/bench/libraries/libraries" --slice --build "${PROJECT_BINARY_DIR}")

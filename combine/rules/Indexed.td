@@ -3,7 +3,7 @@
 foreach op = [Mul, FMul, QDMulH, QRDMulH, SMullB, SMullT, UMullB, UMullT, QDMullB, QDMullT] in
   def Lower<op>.Name # "_lane_of_splat"
       : Rule<(!cast<Row>(op # "Lane") $x, (Dup $s), imm:$i), (op $x, (Dup $s))>;
-foreach op = [Mla, Mls, FMla, FMls, QRDMlaH, QRDMlsH, SDot, UDot, SMlalB, SMlalT, UMlalB,
+foreach op = [QRDMlaH, QRDMlsH, SDot, UDot, SMlalB, SMlalT, UMlalB,
               UMlalT, SMlslB, SMlslT, UMlslB, UMlslT] in
   def Lower<op>.Name # "_lane_of_splat"
       : Rule<(!cast<Row>(op # "Lane") $a, $x, (Dup $s), imm:$i), (op $a, $x, (Dup $s))>;

@@ -19,7 +19,9 @@ protected:
   /// vector of 32-bit lanes, and `@` starts the name of an SVE intrinsic.
   void parse(StringRef Body) {
     std::string Text;
-    for (char C : ("define void ^f(B %g, B %h, P %p, P %q, V %x, V %y) {\n" + Body + "\nret void }").str())
+    for (char C : ("define void ^f(B %g, B %h, P %p, P %q, V %x, V %y) {\n" +
+                   Body + "\nret void }")
+                      .str())
       Text += C == 'B'   ? "<vscale x 16 x i1>"
               : C == 'P' ? "<vscale x 4 x i1>"
               : C == 'V' ? "<vscale x 4 x i32>"
@@ -91,7 +93,8 @@ TEST_F(AnalysisTest, AShiftThatMayPassTheWidthMayGiveZero) {
 TEST_F(AnalysisTest, FormsAndGenericIRGiveOneView) {
   parse("%reversed = call V @subr(P %p, V %x, V %y)\n"
         "%negated = sub V zeroinitializer, %x");
-  std::optional<Operation> Reversed = matchOperation(get("reversed"), RowId::Sub);
+  std::optional<Operation> Reversed =
+      matchOperation(get("reversed"), RowId::Sub);
   ASSERT_TRUE(Reversed);
   EXPECT_EQ(Reversed->Operands[0], get("y"));
   EXPECT_EQ(Reversed->Inactive, get("x"));
