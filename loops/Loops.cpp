@@ -190,8 +190,11 @@ bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
       continue;
     }
 
-    if (!Asked.Forced && !P->stepsByVectors()) {
-      reportUnsplit(*L, "it does not step by vectors", ORE);
+    if (!Asked.Forced && (P->IsRemainder || !P->stepsByVectors())) {
+      reportUnsplit(*L,
+                    P->IsRemainder ? "it is the tail of the loop before it"
+                                   : "it does not step by vectors",
+                    ORE);
       continue;
     }
 

@@ -12,6 +12,8 @@ using namespace llvm::PatternMatch;
 namespace svefold {
 
 static constexpr unsigned MaxInstructions = 1000, MaxLimits = 6;
+/// Phis and casts between one loop's counter and the next one's start.
+static constexpr unsigned MaxJoins = 5;
 
 bool Plan::isFull(Value *Predicate) const {
   if (!isPredicate(Predicate))
@@ -79,7 +81,8 @@ namespace {
 class Planner {
 public:
   Planner(Loop &L, LoopInfo &LI, DominatorTree &DT, ScalarEvolution &SE)
-      : L(L), DT(DT), SE(SE), State(L, SE), VScale(*L.getHeader()->getParent()),
+      : L(L), LI(LI), DT(DT), SE(SE), State(L, SE),
+        VScale(*L.getHeader()->getParent()),
         P{&L, VScale, {SE, VScale}, {SE, VScale}} {
     LoopBlocksRPO Order(&L);
     Order.perform(&LI);
@@ -97,8 +100,10 @@ private:
   void addAddress(Use &Pointer);
   bool touchesMemory(Instruction &Access) const;
   void findWork();
+  bool isLeftByEarlierLoop(Value *V, unsigned Depth) const;
 
   Loop &L;
+  LoopInfo &LI;
   DominatorTree &DT;
   ScalarEvolution &SE;
   SteadyState State;
@@ -252,6 +257,26 @@ void Planner::findWork() {
       P.Work[I] = Inputs(I);
 }
 
+/// Whether \p V is where the counter of a loop over whole vectors stopped.
+bool Planner::isLeftByEarlierLoop(Value *V, unsigned Depth) const {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || !Depth || !SE.isSCEVable(I->getType()))
+    return false;
+  Loop *Earlier = LI.getLoopFor(I->getParent());
+  if (!Earlier || Earlier->contains(&L))
+    return (isa<CastInst>(I) ||
+            (isa<PHINode>(I) && !LI.isLoopHeader(I->getParent()))) &&
+           any_of(I->operands(), [&](Value *From) {
+             return isLeftByEarlierLoop(From, Depth - 1);
+           });
+  auto *Counter = dyn_cast<SCEVAddRecExpr>(SE.getSCEV(I));
+  return Counter && Counter->getLoop() == Earlier &&
+         any_of(*Earlier->getHeader(),
+                [](Instruction &Op) { return Op.getType()->isScalableTy(); }) &&
+         none_of(*Earlier->getHeader(),
+                 [](Instruction &Op) { return isWhile(&Op); });
+}
+
 Expected<Plan> Planner::run() {
   findPredicates();
   P.Bounds.add(State.phiNeeds());
@@ -273,6 +298,16 @@ Expected<Plan> Planner::run() {
   }
   if (!P.Bounds.primary())
     return createStringError("its exit does not follow from a counter");
+  // Predicate pairs and predicates as counters.
+  if (P.FullPredicates.empty() && any_of(Body, [](Instruction *I) {
+        return sveMnemonic(I).starts_with("while") && !isPredicate(I);
+      }))
+    return createStringError("its predicate spans several vectors");
+  for (const SCEV *End : {P.Bounds.primary()->Low, P.Bounds.primary()->High})
+    P.IsRemainder |= SCEVExprContains(End, [&](const SCEV *S) {
+      auto *Leaf = dyn_cast<SCEVUnknown>(S);
+      return Leaf && isLeftByEarlierLoop(Leaf->getValue(), MaxJoins);
+    });
   if (P.Bounds.all().size() > MaxLimits)
     return createStringError("its count depends on more than %u conditions",
                              MaxLimits);

@@ -38,6 +38,8 @@ struct Plan {
   /// Those that come from the latch's test alone.
   LimitSet ExitBounds;
 
+  /// The source has done the split itself, and this is its tail.
+  bool IsRemainder = false;
   /// Predicates that are all-true, with their active lanes in 128 bits.
   llvm::MapVector<llvm::Instruction *, unsigned> FullPredicates;
   /// Branches and selects whose condition is known.

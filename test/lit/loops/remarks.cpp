@@ -50,6 +50,19 @@ void unlikely(int32_t *p, size_t n, bool rare) {
     EACH(n) INCREMENT(p);
 }
 
+void alreadySplit(int32_t *p, size_t n) {
+  size_t i = 0;
+  svbool_t pg = svptrue_b32();
+  // all-remark@+1 {{loop split into}}
+  for (; i + svcntw() <= n; i += svcntw())
+    INCREMENT(p);
+  // all-remark@+1 {{loop not split: it is the tail of the loop before it}}
+  for (; i < n; i += svcntw()) {
+    pg = svwhilelt_b32(i, n);
+    INCREMENT(p);
+  }
+}
+
 // Neither of these is an SVE loop to optimise.
 [[clang::optnone]] void untouched(int32_t *p, size_t n) { EACH(n) INCREMENT(p); }
 void scalar(int32_t *p, size_t n) {
