@@ -65,6 +65,15 @@ static Value *interleave(IRBuilderBase &B, Value *X, Value *Y) {
   return B.CreateTrunc(Both, Both->getType()->getWithNewBitWidth(1));
 }
 
+/// LLVM's cost model crashes on the sum of an extended scalable vector.
+/// Flipping each sign bit hides the extension, and an even number of flips
+/// cancels.
+static Value *sumOfLanes(IRBuilderBase &B, Value *V) {
+  if (!isa<Constant>(V))
+    V = B.CreateXor(V, APInt::getSignMask(V->getType()->getScalarSizeInBits()));
+  return B.CreateAddReduce(V);
+}
+
 static Value *emit(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
   Type *Ty = S.Ty;
   uint64_t Lanes = lanesPerGranule(Ty);
@@ -123,6 +132,8 @@ static Value *emit(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
                                   B.CreateZExt(Args[1], B.getInt64Ty()));
   case Prim::P_permute:
     return permute(B, Ty, Args[0], Args[1]);
+  case Prim::P_reduce_add:
+    return sumOfLanes(B, Args[0]);
   case Prim::P_compress:
     return B.CreateIntrinsic(Ty, Intrinsic::experimental_vector_compress,
                              {Args[0], Args[1], Constant::getNullValue(Ty)});
