@@ -5,6 +5,7 @@
 #define SVEFOLD_TEST_DIFFERENTIAL_BENCH_H
 
 #include "tools/driver/Toolchain.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/IR/Module.h"
 
 namespace svefold {

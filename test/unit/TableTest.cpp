@@ -50,8 +50,9 @@ TEST(Table, EachExpansionIsValidAndOfTheCallsType) {
 
 TEST(Table, NoResultIsConstantForUnknownOperands) {
   forEachCall([](const Form &, CallInst &Call) {
-    if (Call.getType()->isVectorTy())
+    if (Call.getType()->isVectorTy()) {
       EXPECT_FALSE(factsOf(&Call, nullptr).constant());
+    }
   });
 }
 
@@ -75,12 +76,13 @@ TEST(Table, LookupTakesFullShortAndTypedNames) {
 TEST(Table, OpaqueEffectsAgreeWithLLVM) {
   LLVMContext Context;
   for (Intrinsic::ID Id = 1; Id < Intrinsic::num_intrinsics; ++Id)
-    if (const OpaqueRow *R = opaqueRowOf(Id))
+    if (const OpaqueRow *R = opaqueRowOf(Id)) {
       EXPECT_EQ(R->Effects == Effect::None,
                 Intrinsic::getFnAttributes(Context, Id)
                     .getMemoryEffects()
                     .doesNotAccessMemory())
           << Intrinsic::getBaseName(Id).str();
+    }
 }
 
 } // namespace
