@@ -10,7 +10,7 @@ from typing import NamedTuple
 HERE = Path(__file__).resolve().parent
 STOCK = ["clang++-22", "--target=aarch64-linux-gnu"]
 # The vector length of each core, in bytes.
-CPUS = {"neoverse-v1": 32, "neoverse-v2": 16, "neoverse-n2": 16, "a64fx": 64}
+CPUS = {"neoverse-v2": 16, "neoverse-v1": 32, "neoverse-n2": 16, "a64fx": 64}
 CHECKED_LENGTHS = (16, 32, 64, 128, 256)
 CHECKED_SIZES = (0, 1, 3, 4, 16, 63, 64, 65, 257, 1003)
 LARGEST_SIZE = max(CHECKED_SIZES)
@@ -106,7 +106,9 @@ class Suite:
                 traces[step[0]].append(step[1])
         return traces
 
-    def measure(self, program: Path, cpu: str, vector_bytes: int, size: int) -> dict[str, Cost]:
+    def measure(
+        self, program: Path, cpu: str, vector_bytes: int, size: int = LARGEST_SIZE
+    ) -> dict[str, Cost]:
         code = self.disassemble(program)
         long = self.trace(program, code, vector_bytes, size)
         short = self.trace(program, code, vector_bytes, 1)
