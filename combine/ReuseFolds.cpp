@@ -78,8 +78,12 @@ static Value *governedBy(Site &At, Value *Predicate) {
 
 static Value *seenLanesAsPredicate(Site &At) {
   Value *Seen = paysForPTrue(At) ? At.demandedLanes() : nullptr;
-  return Seen && !isa<Constant>(Seen) && At.Dominators.dominates(Seen, &At.Inst)
-             ? governedBy(At, Seen)
+  if (!Seen || isa<Constant>(Seen))
+    return nullptr;
+  // A cast is free, and so can be made again earlier.
+  Value *Source = matchOperation(Seen, RowId::FromSvbool) ? uncast(Seen) : Seen;
+  return At.Dominators.dominates(Source, &At.Inst)
+             ? governedBy(At, At.castPredicate(Source, Seen->getType()))
              : nullptr;
 }
 

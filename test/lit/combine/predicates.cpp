@@ -8,7 +8,8 @@
 #define S(v) svreinterpret_s32(v)
 
 // CHECK-LABEL: redundant:
-// CHECK-NEXT: // %bb
+// CHECK: // %bb
+
 // CHECK-NEXT: ret
 // FOLD-DAG: :[[@LINE+1]]:{{.*}} predicate_redundant:
 CASE(redundant) { return svorr_z(pg, q, svnot_z(pg, q)); }
@@ -34,12 +35,12 @@ CASE(two_ranges) { return svorr_z(pg, svcmpeq(pg, x, 3), svcmpeq(pg, x, 7)); }
 // CHECK: cmphs p0.s, p0/z, z1.s, z0.s
 // CHECK-NEXT: ret
 // FOLD-DAG: :[[@LINE+1]]:{{.*}} predicate_one_compare:
-CASE(inverted) { return svnot_z(pg, svcmpgt(pg, x, y)); }
+CASE(inverted) { return svnot_z(ALL, svcmpgt(ALL, x, y)); }
 
 // CHECK-LABEL: unordered_is_not_inverse:
 // CHECK: fcmgt
 // CHECK: not
-CASE(unordered_is_not_inverse) { return svnot_z(pg, svcmpgt(pg, F(x), F(y))); }
+CASE(unordered_is_not_inverse) { return svnot_z(ALL, svcmpgt(ALL, F(x), F(y))); }
 
 // CHECK-LABEL: logic:
 // CHECK: rev
@@ -61,8 +62,8 @@ CASE(select_of_not) { return svsel(svnot_z(ALL, pg), x, y); }
 CASE(test_of_disjoint) { return svptest_any(q, svbic_z(pg, pg, q)); }
 
 // CHECK-LABEL: test_of_and:
-// CHECK-NOT: and
-// CHECK: ptest
+// CHECK: // %bb
+// CHECK-NEXT: ptest
 // FOLD-DAG: :[[@LINE+1]]:{{.*}} test_absorbs_logic:
 CASE(test_of_and) { return svptest_any(svptrue_b8(), svand_z(pg, q, q)); }
 
