@@ -55,6 +55,7 @@ private:
   const DominatorTree &Dominators;
   FactsCache Remembered;
   OverlapCache Overlaps;
+  FastMathFlags SiteFlags;
   InstructionWorklist Worklist;
   SmallVector<Instruction *, 8> Created;
   IRBuilder<ConstantFolder, IRBuilderCallbackInserter> B;
@@ -152,12 +153,13 @@ void Combiner::replace(Instruction &Old, Value *New) {
 
 bool Combiner::attempt(const RuleInfo &Info, Instruction &I,
                        function_ref<Value *()> Build, bool Absorbs) {
-  if (!Filter.allows(Info) || (Info.Opinionated && F.hasOptSize()))
+  if ((!Filter.allowsAll() && !Filter.allows(Info)) ||
+      (Info.Opinionated && F.hasOptSize()))
     return false;
-  B.setFastMathFlags(isa<FPMathOperator>(I) ? I.getFastMathFlags()
-                                            : FastMathFlags());
+  B.setFastMathFlags(SiteFlags);
   Value *New = Build();
-  discardCreated(New);
+  if (!Created.empty())
+    discardCreated(New);
   if (!New)
     return false;
   bool Unchanged = New == &I || (Created.size() == 1 && Created[0] == New &&
@@ -191,11 +193,16 @@ bool Combiner::visit(Instruction &I) {
                                       ? I.getParent()->getFirstInsertionPt()
                                       : I.getIterator());
   B.SetCurrentDebugLocation(I.getDebugLoc());
+  SiteFlags = isa<FPMathOperator>(I) ? I.getFastMathFlags() : FastMathFlags();
   Site At{I, matchOperation(&I), B, Machine, Dominators, AM};
   for (const Fold &Next : folds())
     if (Next.When == When &&
         attempt(Next.Info, I, [&] { return Next.Apply(At); }))
       return true;
+  if (When == Stage::Select &&
+      (!At.Op || none_of(rulesFor(At.Op->Kind->Id),
+                         [&](const Rule *R) { return R->When == When; })))
+    return false;
   for (const View &Of : viewsOf(At))
     for (const Rule *Next : rulesFor(Of.Root.Kind->Id))
       if (Next->When == When && Of.mayMatch(*Next) &&

@@ -167,13 +167,9 @@ static Value *knownByBits(Site &At) {
       Op.Kind->Immediate == ImmediateKind::Shift || Op.is(RowId::And) ||
       Op.is(RowId::Orr) || Op.is(RowId::UDiv) || Op.is(RowId::UMulH) ||
       Op.is(RowId::UQSub);
-  auto HasConstant = [](Value *V) {
-    auto *I = dyn_cast<Instruction>(V);
-    return I && (isa<CastInst>(I) || any_of(I->operands(), IsaPred<Constant>));
-  };
   if (!Discards ||
       (none_of(Op.Operands, IsaPred<Constant>) &&
-       !all_of(Op.Operands, HasConstant)) ||
+       !all_of(Op.Operands, mayBeBounded)) ||
       (Op.isFloatArithmetic() && !At.Machine.DefaultFloat))
     return nullptr;
   Lane Bits = factsOf(&At.Inst, Op.Predicate).constant();

@@ -252,28 +252,35 @@ Value *Application::run() {
   return build(*R.Result, Root.Ty, Lanes, Root.Inactive);
 }
 
-View::View(Operation Op, Site &At)
-    : Root(std::move(Op)), Lanes(Root.Predicate) {
-  if (!Lanes && Root.Kind->LaneWise) {
-    Value *Seen = At.demandedLanes();
-    if (Seen && At.Dominators.dominates(Seen, &At.Inst))
-      Lanes = Seen;
-  }
+/// The lanes in which a rule must hold; null for all.
+static Value *lanesOf(const Operation &Root, Site &At) {
+  if (Root.Predicate || !Root.Kind->LaneWise)
+    return Root.Predicate;
+  Value *Seen = At.demandedLanes();
+  return Seen && At.Dominators.dominates(Seen, &At.Inst) ? Seen : nullptr;
+}
+
+View::View(Operation Op, Site &At) : Root(std::move(Op)) {
   auto Note = [&](Value *V) {
     HasConstant |= isa<Constant>(V);
+    HasBounds |= mayBeBounded(V);
     if (std::optional<Operation> Inner = matchOperation(V))
       OperandRows.push_back(Inner->Kind->Id);
   };
   for (Value *Operand : Root.Operands) {
     Note(Operand);
+    if (!isa<SelectInst, CastInst>(Operand))
+      continue;
     for (Value *Within :
-         {Lanes, Root.is(RowId::Sel) ? Root.Operands[0] : nullptr})
+         {lanesOf(Root, At), Root.is(RowId::Sel) ? Root.Operands[0] : nullptr})
       if (Value *Inside = insideOf(Operand, Within); Inside != Operand)
         Note(Inside);
   }
 }
 
 bool View::mayMatch(const Rule &R) const {
+  if (R.Condition && !HasBounds && !R.absorbs())
+    return false;
   return all_of(seq<unsigned>(R.Pattern->NumArgs), [&](unsigned I) {
     const Term &T = R.Pattern->arg(I);
     if (T.Kind != Term::Row)
@@ -313,7 +320,7 @@ SmallVector<View, 2> viewsOf(Site &At) {
 }
 
 Value *applyRule(const Rule &R, const View &Of, Site &At) {
-  return Application(R, Of.Root, At, Of.Lanes).run();
+  return Application(R, Of.Root, At, lanesOf(Of.Root, At)).run();
 }
 
 } // namespace svefold

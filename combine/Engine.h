@@ -15,12 +15,10 @@ struct View {
   bool mayMatch(const Rule &R) const;
 
   Operation Root;
-  /// The lanes in which a rule must hold; null for all.
-  llvm::Value *Lanes;
 
 private:
   llvm::SmallVector<RowId, 6> OperandRows;
-  bool HasConstant = false;
+  bool HasConstant = false, HasBounds = false;
 };
 
 /// The operations that the site's instruction can be taken for: itself, and a

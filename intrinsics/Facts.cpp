@@ -288,6 +288,19 @@ Facts factsOf(Value *V, Value *Predicate, unsigned Depth) {
   return Known;
 }
 
+bool mayBeBounded(Value *V) {
+  auto *I = dyn_cast<Instruction>(V);
+  auto IsData = [](Value *Operand) {
+    return Operand->getType()->isVectorTy() &&
+           !Operand->getType()->isIntOrIntVectorTy(1);
+  };
+  return isa<Constant>(V) ||
+         (I && (count_if(I->operands(), IsData) < 2 ||
+                any_of(I->operands(), [&](Value *Operand) {
+                  return IsData(Operand) && isa<Constant>(Operand);
+                })));
+}
+
 bool holds(const Term &Condition, ArrayRef<Value *> Variables,
            Value *Predicate) {
   Type *Bit = Type::getInt1Ty(Variables.front()->getContext());

@@ -37,6 +37,9 @@ using FactsCache = PairCache<Facts>;
 /// What holds of \p V in the lanes of \p Predicate (null: all lanes).
 Facts factsOf(llvm::Value *V, llvm::Value *Predicate, unsigned Depth = 0);
 
+/// A quick guess at whether factsOf would find anything.
+bool mayBeBounded(llvm::Value *V);
+
 /// Whether \p Condition on \p Variables is sure to be true in those lanes.
 bool holds(const Term &Condition, llvm::ArrayRef<llvm::Value *> Variables,
            llvm::Value *Predicate);

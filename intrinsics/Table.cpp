@@ -82,6 +82,10 @@ Type *Row::principalType(Type *Result, ArrayRef<Type *> Operands) const {
 }
 
 bool Row::fits(Type *Result, ArrayRef<Type *> Operands) const {
+  if (Shapes.size() == Operands.size() + 1 &&
+      all_of(Shapes, [](char Letter) { return Letter == 'T'; }))
+    return all_of(Operands, [&](Type *Ty) { return Ty == Result; }) &&
+           accepts(Result);
   Type *T = principalType(Result, Operands);
   if (!T)
     T = typeOf(Types.front(), Result->getContext());
