@@ -5,6 +5,8 @@
 #include "combine/Site.h"
 #include "intrinsics/Evaluate.h"
 #include "intrinsics/Facts.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/Support/DivisionByConstantInfo.h"
 
 using namespace llvm;
@@ -83,12 +85,28 @@ static Value *signedByMultiply(Site &At) {
       RowId::Add, Q, Aside.shift(RowId::Lsr, Q, Divisor->getBitWidth() - 1)));
 }
 
+static Value *byVariablePowerOfTwo(Site &At) {
+  Value *Divisor =
+      At.is(RowId::UDiv) ? getSplatValue(At.Op->Operands[1]) : nullptr;
+  if (!Divisor || isa<Constant>(Divisor) ||
+      !isKnownToBeAPowerOfTwo(Divisor, At.Inst.getDataLayout()))
+    return nullptr;
+  Value *Amount =
+      At.B.CreateBinaryIntrinsic(Intrinsic::cttz, Divisor, At.B.getFalse());
+  return At.build(RowId::Lsr, At.Op->Ty,
+                  {At.Op->Operands[0], At.build(RowId::Dup, At.Op->Ty, Amount)},
+                  At.Op->Predicate, At.Op->Inactive);
+}
+
 ArrayRef<Fold> divideFolds() {
   static const Fold Folds[] = {
       {{"udiv_by_multiply", "strength", "udiv(x, c) -> umulh and shifts", true},
        unsignedByMultiply},
       {{"sdiv_by_multiply", "strength", "sdiv(x, c) -> smulh and shifts", true},
        signedByMultiply},
+      {{"udiv_scalar_pow2", "strength",
+        "udiv(x, splat(1 << n)) -> lsr(x, splat(n))"},
+       byVariablePowerOfTwo},
   };
   return Folds;
 }

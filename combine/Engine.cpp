@@ -64,7 +64,7 @@ private:
   Value *compute(const Term &T, Type *Ty);
   Value *matched(const Term &T, Value *Active) const;
   Type *typeOf(const Term &T) const;
-  bool keeps(const Term &T, Value *Inactive) const;
+  std::optional<unsigned> keeper(const Term &T, Value *Inactive) const;
 
   struct Subtree {
     const Term *Pattern;
@@ -181,7 +181,7 @@ Value *Application::matched(const Term &T, Value *Active) const {
 Value *Application::compute(const Term &T, Type *Ty) {
   SmallVector<Value *, 6> Inputs = Variables;
   for (Value *&Input : Inputs)
-    if (Lane Bits = splatBits(Input))
+    if (Lane Bits = splatBits(Input); Bits && !T.is(Prim::P_reinterpret))
       Input = constantOf(Input->getType()->getScalarType(), *Bits);
   return expandTerm(At.B, T, Ty, Inputs);
 }
@@ -198,15 +198,22 @@ Type *Application::typeOf(const Term &T) const {
   return nullptr;
 }
 
-/// Whether \p T can be a chain of merging calls that keep \p Inactive.
-bool Application::keeps(const Term &T, Value *Inactive) const {
-  if (T.isVariable())
-    return Variables[T.Value]->getType() == Inactive->getType() &&
-           outsideOf(Variables[T.Value], Lanes) == outsideOf(Inactive, Lanes);
-  if (T.Kind != Term::Row ||
-      row(T.rowId()).Forms.front().Inactive != InactiveLanes::Kept)
-    return false;
-  return row(T.rowId()).numOperands() == 1 || keeps(T.arg(0), Inactive);
+/// The operand through which \p T can be a chain of merging calls that keep
+/// \p Inactive, if there is one.
+std::optional<unsigned> Application::keeper(const Term &T,
+                                            Value *Inactive) const {
+  const Row &Made = row(T.rowId());
+  if (Made.Forms.front().Inactive != InactiveLanes::Kept)
+    return std::nullopt;
+  for (unsigned I = 0; I <= unsigned(Made.Commutes && T.NumArgs == 2); ++I) {
+    const Term &Arg = T.arg(I);
+    Value *Given = Arg.isVariable() ? Variables[Arg.Value] : nullptr;
+    if (Given ? Given->getType() == Inactive->getType() &&
+                    outsideOf(Given, Lanes) == outsideOf(Inactive, Lanes)
+              : Arg.Kind == Term::Row && keeper(Arg, Inactive))
+      return I;
+  }
+  return std::nullopt;
 }
 
 Value *Application::build(const Term &T, Type *Ty, Value *Active,
@@ -231,9 +238,11 @@ Value *Application::build(const Term &T, Type *Ty, Value *Active,
   for (unsigned I = 0; I < T.NumArgs; ++I) {
     Type *Wanted = shapeType(Shape[I + 1], Principal);
     bool SameLanes = Made.LaneWise && Wanted->isVectorTy();
-    bool Chains = I == 0 && T.NumArgs > 1 && Inactive && Wanted == Ty &&
-                  SameLanes && T.arg(0).Kind == Term::Row && keeps(T, Inactive);
-    Value *Elsewhere = Chains ? Inactive : nullptr;
+    Value *Elsewhere = Inactive && Wanted == Ty && SameLanes &&
+                               T.arg(I).Kind == Term::Row &&
+                               keeper(T, Inactive) == I
+                           ? Inactive
+                           : nullptr;
     Op.Operands.push_back(
         build(T.arg(I), Wanted, SameLanes ? Active : nullptr, Elsewhere));
     if (!Op.Operands.back())

@@ -81,9 +81,16 @@ static Value *selectAsMerge(Site &At) {
   Value *Choice = At.Op->Operands[0];
   std::optional<Operation> Op = matchOperation(At.Op->Operands[1]);
   if (!Op || !Op->Inst->hasOneUse() || !isSubset(Choice, Op->Predicate) ||
-      Op->is(RowId::Dup) ||
-      (Op->Predicate && Op->Predicate->getType() != Choice->getType()))
+      (Op->is(RowId::Dup) && (isa<ConstantInt>(Op->Operands[0]) ||
+                              Op->Inst->getParent() != At.Inst.getParent())))
     return nullptr;
+  // A convert that changes size is governed by lanes of the larger one.
+  if (auto *Call = dyn_cast<CallBase>(Op->Inst); Op->IsCall) {
+    size_t Governing = formOf(*Call)->Layout.find('p');
+    if (Governing != StringRef::npos &&
+        Call->getArgOperand(Governing)->getType() != Choice->getType())
+      return nullptr;
+  }
   Op->Predicate = Choice;
   Op->Inactive = At.Op->Operands[2];
   if (!hasDirectForm(*Op) || !At.Machine.has(Op->Kind->Needs))

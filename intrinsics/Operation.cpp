@@ -280,6 +280,10 @@ Value *buildOperation(IRBuilderBase &B, const Operation &Op) {
       Value *Kept = Op.Predicate && Op.Inactive
                         ? outsideOf(Op.Inactive, Op.Predicate)
                         : nullptr;
+      // Overwriting the operand needs no second register.
+      if (Kept && Operands[0]->getType() == Op.Ty &&
+          outsideOf(Operands[0], Op.Predicate) == Kept)
+        Kept = Operands[0];
       Args.push_back(Kept ? Kept : UndefValue::get(Op.Ty));
     } else {
       Args.push_back(Operands[Letter - 'a']);

@@ -14,7 +14,7 @@ set(plugin --plugin "$<TARGET_FILE:SVEFoldPlugin>")
 set(gauntlet "${PROJECT_SOURCE_DIR}/bench/gauntlet")
 add_test(NAME gauntlet WORKING_DIRECTORY "${gauntlet}"
   COMMAND "${gauntlet}/gauntlet" ${plugin} --need 97
-          open.cases more.cases memory.cases fixed.cases traps.cases more-traps.cases)
+          open.cases more.cases forms.cases memory.cases fixed.cases traps.cases more-traps.cases)
 foreach(mode none all vp)
   add_test(NAME traps-${mode} WORKING_DIRECTORY "${gauntlet}"
     COMMAND "${gauntlet}/gauntlet" ${plugin} --allow-worse "--flags=-mllvm -svefold-lower=${mode}"

@@ -18,6 +18,9 @@ def sub_sub_cancel : Rule<(Sub $x, (Sub $x, $y)), (just $y)>;
 def sub_own_sum : Rule<(Sub $x, (Add $x, $y)), (Neg $y)>;
 def sub_own_difference : Rule<(Sub (Sub $x, $y), $x), (Neg $y)>;
 def sub_common_addend : Rule<(Sub (Add $x, $y), (Add $x, $z)), (Sub $y, $z)>;
+def sub_add_cancel_apart : Rule<(Sub (Add (Add $x, $y), $z), $y), (Add $x, $z)>;
+def add_sub_cancel_apart : Rule<(Add (Add (Sub $x, $y), $z), $y), (Add $x, $z)>;
+def add_const_apart : Rule<(Add (Add (Add $x, imm:$c), $y), imm:$d), (Add (Add $x, $y), (add $c, $d))>;
 def add_differences : Rule<(Add (Sub $x, $y), (Sub $y, $z)), (Sub $x, $z)>;
 def add_neg : Rule<(Add $x, (Neg $y)), (Sub $x, $y)>;
 def sub_neg : Rule<(Sub $x, (Neg $y)), (Add $x, $y)>;
@@ -70,6 +73,8 @@ def asrd_twice : Rule<(Asrd (Asrd $x, imm:$m), imm:$n), (Asrd $x, (add $m, $n)),
 foreach op = [Lsl, Lsr] in
   def Lower<op>.Name # "_past_width" : Rule<(op $x, imm:$n), (just 0), (uge $n, width)>;
 def asr_past_width : Rule<(Asr $x, imm:$n), (Asr $x, (sub width, 1)), (uge $n, width)>;
+def usra_by_width : Rule<(USra $a, $x, imm:$n), (just $a), (eq $n, (bitsof $x))>;
+def sri_by_width : Rule<(Sri $a, $x, imm:$n), (just $a), (eq $n, (bitsof $x))>;
 def lsl_lsr_is_mask : Rule<(Lsl (Lsr $x, imm:$n), $n), (And $x, (shift_left -1, $n))>;
 def lsl_asr_is_mask : Rule<(Lsl (Asr $x, imm:$n), $n), (And $x, (shift_left -1, $n))>;
 def lsr_lsl_is_mask : Rule<(Lsr (Lsl $x, imm:$n), $n), (And $x, (shift_right -1, $n))>;
@@ -86,6 +91,11 @@ def orr_own_not : Rule<(Orr $x, (Not $x)), (just -1)>;
 def eor_own_not : Rule<(Eor $x, (Not $x)), (just -1)>;
 def add_own_not : Rule<(Add $x, (Not $x)), (just -1)>;
 def eor_cancel : Rule<(Eor (Eor $x, $y), $y), (just $x)>;
+def eor_cancel_apart : Rule<(Eor (Eor (Eor $x, $y), $z), $y), (Eor $x, $z)>;
+foreach order = [RBit, RevB] in
+  foreach op = [And, Orr, Eor] in
+    def Lower<op>.Name # "_of_" # Lower<order>.Name # "s"
+        : Rule<(op (order $x), (order $y)), (order (op $x, $y))>;
 def eor_common : Rule<(Eor (Eor $x, $y), (Eor $x, $z)), (Eor $y, $z)>;
 def eor_nots : Rule<(Eor (Not $x), (Not $y)), (Eor $x, $y)>;
 def eor_not_const : Rule<(Eor (Not $x), imm:$c), (Eor $x, (not $c))>;
@@ -119,6 +129,8 @@ foreach op = [And, Orr, Eor, Add, Sub] in
   def Lower<op>.Name # "_of_lsls" : Rule<(op (Lsl $x, $n), (Lsl $y, $n)), (Lsl (op $x, $y), $n)>;
 defm max_plus_min : Rules<(Add (Max $x, $y), (Min $x, $y)), (Add $x, $y)>;
 defm max_minus_min : Rules<(Sub (Max $x, $y), (Min $x, $y)), (Abd $x, $y)>;
+defm max_of_nots : Rules<(Max (Not $x), (Not $y)), (Not (Min $x, $y))>;
+defm min_of_nots : Rules<(Min (Not $x), (Not $y)), (Not (Max $x, $y))>;
 def umax_minus : Rule<(Sub (UMax $x, $y), $y), (UQSub $x, $y)>;
 def minus_umin : Rule<(Sub $x, (UMin $x, $y)), (UQSub $x, $y)>;
 def smax_own_neg : Rule<(SMax $x, (Neg $x)), (Abs $x)>;

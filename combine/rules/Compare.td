@@ -65,3 +65,26 @@ let Stage = "Select" in {
   def cmplt_immediate : Rule<(CmpGt 16, $x), (CmpGe 15, $x)>;
   def cmpgt_immediate : Rule<(CmpGt $x, -17), (CmpGe $x, -16)>;
 }
+
+// A constant that fits the lanes needs no wide compare, and one that does not
+// decides it.
+multiclass WideCompare<Row wide, dag narrow, bit signed, int below, int above> {
+  defvar narrowed = (cast (cast $c, $x), $c);
+  let Signed = signed in {
+    def _fits : Rule<(wide $x, imm:$c), narrow, (eq narrowed, $c)>;
+    if signed then
+      def _below : Rule<(wide $x, imm:$c), (just below), (and (ne narrowed, $c), (slt $c, 0))>;
+    def _above : Rule<(wide $x, imm:$c), (just above), (and (ne narrowed, $c), (gt $c, 0))>;
+  }
+}
+defvar bound = (ucast $c, $x);
+defm cmpeq_wide : WideCompare<CmpEqWide, (CmpEq $x, bound), true, 0, 0>;
+defm cmpne_wide : WideCompare<CmpNeWide, (CmpNe $x, bound), true, -1, -1>;
+defm cmpgt_wide : WideCompare<CmpGtWide, (CmpGt $x, bound), true, -1, 0>;
+defm cmpge_wide : WideCompare<CmpGeWide, (CmpGe $x, bound), true, -1, 0>;
+defm cmplt_wide : WideCompare<CmpLtWide, (CmpGt bound, $x), true, 0, -1>;
+defm cmple_wide : WideCompare<CmpLeWide, (CmpGe bound, $x), true, 0, -1>;
+defm cmphi_wide : WideCompare<CmpHiWide, (CmpHi $x, bound), false, 0, 0>;
+defm cmphs_wide : WideCompare<CmpHsWide, (CmpHs $x, bound), false, 0, 0>;
+defm cmplo_wide : WideCompare<CmpLoWide, (CmpHi bound, $x), false, 0, -1>;
+defm cmpls_wide : WideCompare<CmpLsWide, (CmpHs bound, $x), false, 0, -1>;

@@ -72,6 +72,11 @@ foreach op = [FMax, FMin, FMaxNm, FMinNm] in {
   def name # "_twice_const" : Rule<(op (op $x, imm:$c), imm:$d),
       (op $x, (pick $c, $d)), (not (uno $c, $d))>;
 }
+foreach ops = [[FMax, FMin], [FMin, FMax], [FMaxNm, FMinNm], [FMinNm, FMaxNm]] in {
+  defvar op = ops[0];
+  defvar dual = ops[1];
+  def Lower<op>.Name # "_of_fnegs" : Rule<(op (FNeg $x), (FNeg $y)), (FNeg (dual $x, $y))>;
+}
 def fmax_own_fneg : Rule<(FMax $x, (FNeg $x)), (FAbs $x)>;
 def fmaxnm_own_fneg : Rule<(FMaxNm $x, (FNeg $x)), (FAbs $x)>;
 def fmax_fabs_zero : Rule<(FMax (FAbs $x):$a, imm:$c), (just $a), (oge 0, $c)>;

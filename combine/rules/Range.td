@@ -37,6 +37,10 @@ foreach size = ["B", "H", "W"] in {
       : Rule<(Asr (Lsl $x, imm:$n), $n), (sxt $x), (and (eq (sub width, $n), kept), (ne $n, 0))>;
 }
 
+def sxtb_of_sxth : Rule<(SxtB (SxtH $x)), (SxtB $x)>;
+def sxtb_of_sxtw : Rule<(SxtB (SxtW $x)), (SxtB $x)>;
+def sxth_of_sxtw : Rule<(SxtH (SxtW $x)), (SxtH $x)>;
+
 // Bits that the user drops need not be computed.
 foreach op = [Orr, Eor] in {
   defvar name = Lower<op>.Name;

@@ -83,6 +83,29 @@ foreach s = ["S", "U"] in {
   defvar Top = !cast<Row>(s # "AddWT");
   defvar name = Lower<Pairs>.Name;
   def "fuse_" # name : Rule<(Add $a, (Pairs 0, $x)), (Pairs $a, $x)>;
+  defvar LowHalf = !cast<Row>(s # "ShllB");
+  defvar HighHalf = !cast<Row>(s # "ShllT");
+  def name # "_of_sum" : Rule<(Add $a, (Bottom (HighHalf $x, 0), $x)), (Pairs $a, $x)>;
+  def name # "_of_sum_reversed" : Rule<(Add $a, (Top (LowHalf $x, 0), $x)), (Pairs $a, $x)>;
   def name # "_of_halves" : Rule<(Top (Bottom $a, $x), $x), (Pairs $a, $x)>;
   def name # "_of_halves_reversed" : Rule<(Bottom (Top $a, $x), $x), (Pairs $a, $x)>;
+}
+
+// Extending or shifting down a lane's half is reading it as a narrower vector.
+def as_halves : Macro<(of $v), (reinterpret $v, (narrow $v))>;
+multiclass FromHalves<string s, string half, dag x, dag y, dag condition> {
+  def _mull : Rule<(Mul x, y), (!cast<Row>(s # "Mull" # half) (as_halves $x), (as_halves $y)), condition>;
+  def _mlal : Rule<(Mla $a, x, y), (!cast<Row>(s # "Mlal" # half) $a, (as_halves $x), (as_halves $y)), condition>;
+  def _mlsl : Rule<(Mls $a, x, y), (!cast<Row>(s # "Mlsl" # half) $a, (as_halves $x), (as_halves $y)), condition>;
+  def _addw : Rule<(Add $a, x), (!cast<Row>(s # "AddW" # half) $a, (as_halves $x)), condition>;
+  def _subw : Rule<(Sub $a, x), (!cast<Row>(s # "SubW" # half) $a, (as_halves $x)), condition>;
+}
+let Stage = "Select" in {
+  defm masked : FromHalves<"U", "B", (And $x, imm:$m), (And $y, imm:$m),
+                           (eq $m, (lshr -1, (lshr width, 1)))>;
+  defm lsr : FromHalves<"U", "T", (Lsr $x, imm:$n), (Lsr $y, imm:$n), (eq $n, (lshr width, 1))>;
+  defm asr : FromHalves<"S", "T", (Asr $x, imm:$n), (Asr $y, imm:$n), (eq $n, (lshr width, 1))>;
+  foreach op = [SxtB, SxtH, SxtW] in
+    defm Lower<op>.Name : FromHalves<"S", "B", (op $x), (op $y),
+        (eq (or (and $x, 0), width), !cond(!eq(op, SxtB): 16, !eq(op, SxtH): 32, true: 64))>;
 }

@@ -92,3 +92,12 @@ CASE(inexact_reciprocal) { return svdiv_x(pg, F(x), 5.0f); }
 // CHECK: shl {{.*}} splat (i32 3)
 // FOLD-DAG: :[[@LINE+1]]:{{.*}} mul_pow2:
 CASE(after_inlining) { return [&](uint32_t k) { return svmul_x(pg, x, k); }(8); }
+
+// CHECK-LABEL: @scalar_power_of_two(
+// CHECK: lsr
+// FOLD-DAG: :[[@LINE+1]]:{{.*}} udiv_scalar_pow2:
+CASE(scalar_power_of_two) { return svdiv_x(pg, x, 1u << s); }
+
+// CHECK-LABEL: @scalar_may_be_zero(
+// CHECK: udiv
+CASE(scalar_may_be_zero) { return svdiv_x(pg, x, s & 8); }
