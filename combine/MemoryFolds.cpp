@@ -93,6 +93,21 @@ static Value *fromSameLanes(Site &At, const Access &Load,
   return Result;
 }
 
+/// Whether other scalar loads read the object of \p Load. The SLP vectoriser
+/// makes one vector load of those, but not of moves out of a scalable vector.
+static bool hasSiblings(const Access &Load) {
+  constexpr unsigned MaxUsers = 16;
+  auto IsSibling = [&](const User *U) {
+    return U != Load.Inst && isa<LoadInst>(U) && !U->getType()->isVectorTy();
+  };
+  const Value *Object = getUnderlyingObject(Load.Pointer);
+  return !Object->hasUseList() || Object->hasNUsesOrMore(MaxUsers) ||
+         any_of(Object->users(), [&](const User *U) {
+           return IsSibling(U) ||
+                  (isa<GEPOperator>(U) && any_of(U->users(), IsSibling));
+         });
+}
+
 /// The value of \p Load from the whole vectors of \p Source, which cover it.
 static Value *fromSameBytes(Site &At, const Access &Load,
                             const Neighbour &Source) {
@@ -102,7 +117,7 @@ static Value *fromSameBytes(Site &At, const Access &Load,
     // A scalar load is as cheap as moving a lane, and frees the vector.
     if (!isPacked(Source.Ty) || Distance.PerVScale ||
         Distance.Fixed % Load.size() || Distance.Fixed >= 64 ||
-        Source.Parts != 1)
+        Source.Parts != 1 || hasSiblings(Load))
       return nullptr;
     return B.CreateExtractElement(
         B.CreateBitCast(Source.Stored[0], vectorOf(Load.Ty, 16 / Load.size())),

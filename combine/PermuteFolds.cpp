@@ -4,6 +4,7 @@
 #include "combine/Masks.h"
 #include "combine/Network.h"
 #include "combine/Site.h"
+#include "intrinsics/Predicates.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/PatternMatch.h"
@@ -42,7 +43,8 @@ static bool needsLess(const Shuffle &Old, ArrayRef<Value *> Inputs) {
            if (isa<Constant>(Input))
              return none_of(Inputs, IsaPred<Constant>);
            return diesWithUser(Input) && none_of(Inputs, [&](Value *Kept) {
-                    return sourceOfBytes(Kept) == sourceOfBytes(Input);
+                    return withoutCasts(sourceOfBytes(Kept)) ==
+                           withoutCasts(sourceOfBytes(Input));
                   });
          });
 }

@@ -20,11 +20,15 @@ static bool mayBeBytePTrue(Value *P) {
           isa<ConstantInt>(Call->getArgOperand(Call->arg_size() - 1)));
 }
 
-/// A test of a byte `ptrue` becomes `ptrues`, which ignores the test's mask.
+/// A test of a byte `ptrue` or a `pfirst` gives way to the flags that those
+/// set, which ignore the test's mask.
 static void keepTestMask(const Operation &Test) {
   Value *Mask = Test.Operands[0], *Tested = Test.Operands[1];
-  if (!mayBeBytePTrue(Tested) ||
-      (isAllTrue(Mask) && !Test.is(RowId::PTestLast)))
+  std::optional<Operation> First =
+      matchOperation(withoutCasts(Tested), RowId::PFirst);
+  if (First ? First->Operands[0] == Mask
+            : !mayBeBytePTrue(Tested) ||
+                  (isAllTrue(Mask) && !Test.is(RowId::PTestLast)))
     return;
   IRBuilder<> B(Test.Inst);
   Type *Ty = Mask->getType();

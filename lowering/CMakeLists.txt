@@ -4,6 +4,7 @@ target_sources(SVEFold PRIVATE
   Lower.cpp
   Multiversion.cpp
   Sanitize.cpp
+  ScalarTails.cpp
   Scramble.cpp
   Shield.cpp
   UnspecifiedReads.cpp

@@ -6,6 +6,7 @@
 #include "lowering/Lower.h"
 #include "lowering/Multiversion.h"
 #include "lowering/Sanitize.h"
+#include "lowering/ScalarTails.h"
 #include "lowering/Shield.h"
 #include "lowering/UnspecifiedLanes.h"
 #include "llvm/ADT/StringExtras.h"
@@ -113,6 +114,7 @@ void addLatePasses(FunctionPassManager &FPM, const Options &Opts,
       (Opts.Only.empty() || is_contained(Opts.Only, LoopsGroup)))
     Stage.Passes.addPass(loopsPass(Opts, Level.isOptimizingForSize()));
   Stage.Passes.addPass(lateFolds(Opts));
+  Stage.Passes.addPass(KeepScalarTailsPass());
   FPM.addPass(std::move(Stage));
 }
 

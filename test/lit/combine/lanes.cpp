@@ -91,3 +91,7 @@ CASE(chain_cancels) { return svsub_m(pg, svadd_m(pg, x, y), y); }
 // CHECK: sve.add
 // CHECK: sve.sub
 CASE(chain_of_two_predicates) { return svsub_m(pg, svadd_m(q, x, y), y); }
+
+// CHECK-LABEL: @reversed_predicate_settles(
+// CHECK: vector.reverse.nxv4i1
+CASE(reversed_predicate_settles) { return svrev(svadd_m(pg, svrev(x), svrev(y))); }

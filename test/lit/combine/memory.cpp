@@ -126,3 +126,8 @@ CASE(both_sides) { svst1(pg, m, x); svst1(svnot_z(ALL, pg), m, y); }
 // CHECK: masked.store
 // CHECK: masked.store
 CASE(some_lanes_unstored) { svst1(pg, m, x); svst1(svbic_z(q, q, pg), m, y); }
+
+// The SLP vectoriser does better with the loads than with lane moves.
+// CHECK-LABEL: @several_lanes_of_a_local(
+// CHECK: store <vscale x 4 x i32> %x
+CASE(several_lanes_of_a_local) { uint32_t t[64]; svst1(ALL, t, x); return t[0] / t[1] + t[3]; }
