@@ -67,12 +67,15 @@ static unsigned overwriteRank(Value *V) {
 static Value *eor3Destination(Site &At) {
   if (!At.is(RowId::Eor3))
     return nullptr;
-  Operation Op = *At.Op;
-  std::swap(Op.Operands.front(),
-            *min_element(Op.Operands, [](Value *A, Value *B) {
-              return overwriteRank(A) < overwriteRank(B);
-            }));
-  return Op.Operands == At.Op->Operands ? nullptr : buildOperation(At.B, Op);
+  ArrayRef<Value *> Operands = At.Op->Operands;
+  size_t Best = min_element(Operands,
+                            [](Value *A, Value *B) {
+                              return overwriteRank(A) < overwriteRank(B);
+                            }) -
+                Operands.begin();
+  return Best ? At.build(RowId::Eor3, At.Op->Ty,
+                         {Operands[Best], Operands[0], Operands[3 - Best]})
+              : nullptr;
 }
 
 ArrayRef<Fold> selectFolds() {

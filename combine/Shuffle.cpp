@@ -92,7 +92,7 @@ static std::optional<Shuffle> matchLaneWise(Value *V, unsigned Size) {
   Value *Input = Op->Operands[0];
   if (Op->is(RowId::And)) {
     Shuffle S = field(Input, Size, 0, 0, Size);
-    for (unsigned Byte = 0; Byte < Size; ++Byte) {
+    for (unsigned Byte = 0; Byte < Size && Byte < S.Within.size(); ++Byte) {
       uint8_t Kept = *Bits >> 8 * Byte;
       if (Kept != 0xff)
         S.Within[Byte].Input = Kept ? Pick::Unknown : Pick::Zero;

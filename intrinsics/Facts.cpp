@@ -103,7 +103,7 @@ static Lane integerComparison(CmpInst::Predicate Test, const Facts &A,
 /// Classes lie in order along the number line, but for the two zeros.
 static Lane floatComparison(CmpInst::Predicate Test, FPClassTest A,
                             FPClassTest B) {
-  unsigned Outcomes = (A | B) & fcNan ? CmpInst::FCMP_UNO : 0;
+  unsigned Outcomes = (A | B) & fcNan ? CmpInst::FCMP_UNO : CmpInst::FCMP_FALSE;
   for (unsigned X = fcNegInf; X <= fcPosInf; X *= 2)
     for (unsigned Y = fcNegInf; Y <= fcPosInf; Y *= 2) {
       if (!(A & X) || !(B & Y))

@@ -281,7 +281,7 @@ Expected<Plan> Planner::run() {
   findPredicates();
   P.Bounds.add(State.phiNeeds());
   if (Error Unknown = decideExits())
-    return std::move(Unknown);
+    return Unknown;
   decideTailTests();
   for (auto &[Phi, Value] : State.inductions())
     P.Inductions.push_back({Phi, Value.Step});
@@ -325,7 +325,7 @@ Expected<Plan> Planner::run() {
 Expected<Plan> makePlan(Loop &L, LoopInfo &LI, DominatorTree &DT,
                         ScalarEvolution &SE) {
   if (Error Unfit = checkCopyable(L))
-    return std::move(Unfit);
+    return Unfit;
   if (L.getHeader()->getDataLayout().getIndexSizeInBits(0) != 64)
     return createStringError("pointers are not 64 bits wide");
   return Planner(L, LI, DT, SE).run();

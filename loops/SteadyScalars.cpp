@@ -391,7 +391,7 @@ std::optional<Affine> SteadyState::unclamped(SelectInst &Select) {
 std::optional<Affine> SteadyState::unsaturated(IntrinsicInst &Call) {
   Type *Ty = Call.getType();
   std::optional<Affine> Amount;
-  bool Signed, Adds;
+  bool Signed = false, Adds = false;
   StringRef Name = sveMnemonic(&Call);
   constexpr unsigned PatternAll = 31;
   if (auto *Generic = dyn_cast<SaturatingInst>(&Call)) {

@@ -57,13 +57,6 @@ static void uncompareMask(const Operation &Compare) {
   }
 }
 
-bool breaksVectorCombine(const Function &F) {
-  return any_of(instructions(F), [](const Instruction &I) {
-    return isa<LoadInst>(I) && isa<ScalableVectorType>(I.getType()) &&
-           !I.use_empty() && all_of(I.users(), IsaPred<BitCastInst>);
-  });
-}
-
 void avoidBackEndFaults(Function &F) {
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     std::optional<Operation> Op =

@@ -1,4 +1,5 @@
 target_sources(SVEFold PRIVATE
+  Guards.cpp
   Hooks.cpp
   Pipeline.cpp
 )

@@ -1,8 +1,7 @@
 // Ties the stages of Pipeline.h to PassBuilder's extension points. This stays
 // apart from Pipeline.cpp because PassBuilder.h is slow to compile.
 
-#include "intrinsics/StandIns.h"
-#include "lowering/BackEndFaults.h"
+#include "pipeline/Guards.h"
 #include "pipeline/Pipeline.h"
 #include "svefold/SVEFold.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -71,13 +70,7 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
 
   if (PassInstrumentationCallbacks *Callbacks =
           PB.getPassInstrumentationCallbacks())
-    Callbacks->registerShouldRunOptionalPassCallback(
-        [](StringRef Pass, Any Unit) {
-          if (Pass != "VectorCombinePass")
-            return true;
-          const Function &F = *any_cast<const Function *>(Unit);
-          return !isShielded(*F.getParent()) || !breaksVectorCombine(F);
-        });
+    registerGuards(*Callbacks);
 
   using Nested = ArrayRef<PassBuilder::PipelineElement>;
   PB.registerPipelineParsingCallback(

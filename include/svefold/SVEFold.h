@@ -17,6 +17,8 @@ namespace svefold {
 
 /// Adds SVEFold to every optimising pipeline that \p PB builds, and lets it
 /// parse the pass names. Fails, changing nothing, if \p Opts are invalid.
+/// Two guards against stock LLVM's faults need \p PB to have instrumentation
+/// callbacks.
 llvm::Error registerPasses(llvm::PassBuilder &PB, const Options &Opts = {});
 
 /// Runs LLVM's -O2 pipeline, with SVEFold in it, on \p M. Fails, changing
