@@ -95,9 +95,16 @@ static SmallVector<Instruction *, 8> dyingWith(Instruction &Root,
 
 /// \p Absorbs: the rewrite is meant to make an operand needless.
 bool Combiner::pays(Instruction &Old, Value *New, bool Absorbs) {
-  if (Created.empty() && !(isa<Constant>(New) && isScalable(New)))
+  bool NeedsMasking = lanesPerGranule(Old.getType()) < 16 &&
+                      any_of(
+                          Old.users(), [](User *U) { return uncast(U); }) &&
+                      widensFreely(&Old) && !widensFreely(New);
+  if (Created.empty() && !NeedsMasking &&
+      !(isa<Constant>(New) && isScalable(New)))
     return true;
   Cost After = costOf(Created, Machine);
+  if (NeedsMasking)
+    After += {1, 1};
   if (auto *C = dyn_cast<Constant>(New))
     After.Setup += materialisationCost(*C);
 

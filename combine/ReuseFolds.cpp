@@ -4,6 +4,7 @@
 #include "combine/Folds.h"
 #include "combine/Site.h"
 #include "intrinsics/Cost.h"
+#include "intrinsics/Evaluate.h"
 #include "intrinsics/Predicates.h"
 #include "llvm/Analysis/LoopInfo.h"
 
@@ -50,34 +51,55 @@ static Value *computedAlready(Site &At) {
   return nullptr;
 }
 
-/// Whether \p Op is compiled with a `ptrue` that any covering predicate could
-/// replace. A compare's result, and the flags that it sets, depend on its own.
-static bool takesAnyPTrue(const Operation &Op, const Target &Machine) {
-  return !Op.Predicate && Op.Kind->LaneWise && !Op.Ty->isIntOrIntVectorTy(1) &&
-         needsPredicate(Op, Machine) && Machine.has(Op.Kind->Needs);
+/// The all-true predicate that \p Op is compiled with, or null.
+static Constant *ptrueOf(const Operation &Op, const Target &Machine) {
+  auto IsData = [](Value *V) { return !V->getType()->isIntOrIntVectorTy(1); };
+  if (Op.Predicate || none_of(Op.Operands, IsData))
+    return nullptr;
+  if (Op.Kind->LaneWise)
+    return needsPredicate(Op, Machine)
+               ? Constant::getAllOnesValue(shapeType('P', Op.Ty))
+               : nullptr;
+  for (Value *Argument : Op.Inst->operands())
+    if (!IsData(Argument) && splatBits(Argument) == 1U)
+      return cast<Constant>(Argument);
+  return nullptr;
 }
 
-/// In a loop a `ptrue` costs nothing: it is made once, outside.
-static bool paysForPTrue(Site &At) {
-  auto IsAnd = [](User *U) {
-    return cast<Instruction>(U)->getOpcode() == Instruction::And;
+/// The `ptrue` that the site pays for and could do without. In a loop it costs
+/// nothing: it is made once, outside.
+static Constant *avoidablePTrue(Site &At) {
+  Constant *All = At.Op ? ptrueOf(*At.Op, At.Machine) : nullptr;
+  // A `bic` takes no predicate, and a compare's flags depend on its own.
+  auto Absorbs = [&](User *U) {
+    return At.is(RowId::Not)
+               ? cast<Instruction>(U)->getOpcode() == Instruction::And
+               : At.Op->Ty->isIntOrIntVectorTy(1) &&
+                     !U->getType()->isVectorTy();
   };
-  // A `bic` takes no predicate.
-  if (At.is(RowId::Not) && any_of(At.Inst.users(), IsAnd))
-    return false;
-  return At.Op && takesAnyPTrue(*At.Op, At.Machine) &&
-         !At.Analyses.getResult<LoopAnalysis>(*At.Inst.getFunction())
-              .getLoopFor(At.Inst.getParent());
+  if (!All || !At.Machine.has(At.Op->Kind->Needs) ||
+      any_of(At.Inst.users(), Absorbs))
+    return nullptr;
+  const LoopInfo &Loops =
+      At.Analyses.getResult<LoopAnalysis>(*At.Inst.getFunction());
+  return Loops.getLoopFor(At.Inst.getParent()) ? nullptr : All;
 }
 
 static Value *governedBy(Site &At, Value *Predicate) {
-  Operation Op = *At.Op;
-  Op.Predicate = Predicate;
-  return buildOperation(At.B, Op);
+  if (At.Op->Kind->LaneWise) {
+    Operation Op = *At.Op;
+    Op.Predicate = Predicate;
+    return buildOperation(At.B, Op);
+  }
+  Instruction *Copy = At.Inst.clone();
+  Copy->replaceUsesOfWith(Constant::getAllOnesValue(Predicate->getType()),
+                          Predicate);
+  return At.B.Insert(Copy);
 }
 
 static Value *seenLanesAsPredicate(Site &At) {
-  Value *Seen = paysForPTrue(At) ? At.demandedLanes() : nullptr;
+  Value *Seen = avoidablePTrue(At) && At.Op->Kind->LaneWise ? At.demandedLanes()
+                                                            : nullptr;
   if (!Seen || isa<Constant>(Seen))
     return nullptr;
   // A cast is free, and so can be made again earlier.
@@ -88,9 +110,10 @@ static Value *seenLanesAsPredicate(Site &At) {
 }
 
 static Value *finerPTrue(Site &At) {
-  if (!paysForPTrue(At))
+  Constant *Replaced = avoidablePTrue(At);
+  if (!Replaced || At.Inst.mayReadOrWriteMemory())
     return nullptr;
-  unsigned Own = lanesPerGranule(At.Op->Ty), Finest = 0;
+  unsigned Own = lanesPerGranule(Replaced->getType()), Finest = 0;
   Instruction *Before = &At.Inst, *After = &At.Inst;
   for (unsigned Step = 0; Step < Window; ++Step) {
     Before = Before ? Before->getPrevNode() : nullptr;
@@ -98,9 +121,8 @@ static Value *finerPTrue(Site &At) {
     for (Instruction *Near : {Before, After})
       if (std::optional<Operation> Op =
               Near ? matchOperation(Near) : std::nullopt)
-        if (!Op->Predicate && Op->Kind->LaneWise &&
-            needsPredicate(*Op, At.Machine))
-          Finest = std::max(Finest, lanesPerGranule(Op->Ty));
+        if (Constant *All = ptrueOf(*Op, At.Machine))
+          Finest = std::max(Finest, lanesPerGranule(All->getType()));
   }
   // Generic `not` takes a register of ones, where a `ptrue` is at hand.
   if (Finest == Own && At.is(RowId::Not) && !At.Op->IsCall)
@@ -108,11 +130,10 @@ static Value *finerPTrue(Site &At) {
   if (Finest <= Own)
     return nullptr;
   // These casts keep the finer `ptrue` from being folded to one of this size.
-  Type *Svbool = shapeType('B', At.Op->Ty);
+  Type *Svbool = shapeType('B', Replaced->getType());
   Value *All = At.castPredicate(
       Constant::getAllOnesValue(vectorOf(At.B.getInt1Ty(), Finest)), Svbool);
-  return governedBy(
-      At, At.build(RowId::FromSvbool, shapeType('P', At.Op->Ty), All));
+  return governedBy(At, At.build(RowId::FromSvbool, Replaced->getType(), All));
 }
 
 ArrayRef<Fold> reuseFolds() {

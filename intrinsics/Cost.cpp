@@ -99,7 +99,7 @@ unsigned materialisationCost(const Constant &C) {
     return materialisationCost(*cast<Constant>(Cast->getOperand(0)));
   Lane Value = splatBits(&C);
   if (!Value)
-    return isa<UndefValue>(C) ? 0 : 2;
+    return isa<UndefValue>(C) ? 0 : 3;
   APInt Bits(C.getType()->getScalarSizeInBits(), *Value);
   if (Bits.isZero() || Bits.isAllOnes() || Bits.isSignedIntN(8) ||
       (Bits.isSignedIntN(16) && Bits.countr_zero() >= 8) ||
@@ -121,8 +121,7 @@ unsigned materialisationCost(const Constant &C) {
   return 1 + std::min(Set, Clear);
 }
 
-/// Whether the back end zeroes the bits between the lanes of \p P for nothing.
-static bool widensFreely(Value *P) {
+bool widensFreely(Value *P) {
   if (matchOperation(P, RowId::PUnpkLo) || matchOperation(P, RowId::PUnpkHi))
     return false;
   return isa<Constant>(P) ||
@@ -196,11 +195,12 @@ Cost costOf(ArrayRef<Instruction *> Code, const Target &T) {
     if (!Op->Predicate && needsPredicate(*Op, T))
       Need(Constant::getAllOnesValue(shapeType('P', Op->Ty)));
     std::optional<unsigned> Immediate = immediateOperand(*Op);
+    // A scalar past the immediates takes moves, though none into a vector.
     if (Op->is(RowId::Index))
-      Total.Setup += count_if(Op->Operands, [](Value *V) {
-        auto *C = dyn_cast<ConstantInt>(V);
-        return C && !C->getValue().isSignedIntN(5);
-      });
+      for (Value *Scalar : Op->Operands)
+        if (auto *C = dyn_cast<ConstantInt>(Scalar);
+            C && !C->getValue().isSignedIntN(5))
+          Total.Setup += std::max(2U, materialisationCost(*C)) - 1;
     // A select of a small constant is a predicated move.
     const APInt *Small;
     if (Op->is(RowId::Sel) && match(Op->Operands[1], m_APInt(Small)) &&

@@ -29,6 +29,9 @@ bool needsPredicate(const Operation &Op, const Target &T);
 /// How many instructions put the constant \p C in a register.
 unsigned materialisationCost(const llvm::Constant &C);
 
+/// Whether the back end zeroes the bits between the lanes of \p P for nothing.
+bool widensFreely(llvm::Value *P);
+
 /// The cost of \p Code, with each constant that it needs counted once.
 Cost costOf(llvm::ArrayRef<llvm::Instruction *> Code, const Target &T);
 

@@ -10,6 +10,12 @@ PROGRAMS = Path(__file__).resolve().parent / "programs"
 GOOGLETEST = Path("/usr/src/googletest/googletest")
 EVERY_LENGTH = (128, 256, 512, 1024, 2048)
 SLICE = "^(highway/if_test|eigen/hot)$"
+# The library code, beside a test, that the test links with.
+HIGHWAY_SOURCES = {
+    "sort_test": "vqsort*.cc",
+    "image_test": "image.cc",
+    "skeleton_test": "skeleton.cc",
+}
 # The parts that use float or int: Eigen 3.4 has SVE packets for no other type.
 EIGEN_PARTS = {
     "packetmath": (1, 7),
@@ -45,7 +51,7 @@ def highway(cache: Path) -> list[Unit]:
     program = (PROGRAMS / "highway.cpp",)
     units = [Unit("hot", program, (*common, "-mcpu=neoverse-v2"), EVERY_LENGTH, "neoverse-v2")]
     for test in sorted([*hwy.glob("*/*_test.cc"), *hwy.glob("contrib/*/*_test.cc")]):
-        own = {"sort_test": "vqsort*.cc", "image_test": "image.cc"}.get(test.stem)
+        own = HIGHWAY_SOURCES.get(test.stem)
         sources = (test, *(sorted(test.parent.glob(own)) if own else ()))
         units.append(Unit(test.stem, sources, flags, EVERY_LENGTH, support=tuple(support)))
     return units

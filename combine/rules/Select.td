@@ -3,6 +3,8 @@
 def sel_same : Rule<(Sel $p, $x, $x), (just $x)>;
 def sel_equal : Rule<(Sel (CmpEq $x, $y), $x, $y), (just $y)>;
 def sel_unequal : Rule<(Sel (CmpNe $x, $y), $x, $y), (just $x)>;
+// InstCombine makes this select of the minimum.
+let Stage = "Select" in def sel_nonzero_is_umin : Rule<(Sel (CmpNe $x, 0), 1, 0), (UMin $x, 1)>;
 def sel_zero_is_cnot : Rule<(Sel (CmpEq $x, 0), 1, 0), (CNot $x)>;
 
 foreach strict = [true, false] in {

@@ -1,5 +1,11 @@
 // SVE2's widening and narrowing arithmetic. `svmovlb` is a long shift by 0.
 
+// An accumulation that starts from zero can start from what is added to it.
+foreach op = [SDot, UDot, USDot, SMMla, UMMla, USMMla] in
+  def "fuse_" # Lower<op>.Name : Rule<(Add $a, (op 0, $x, $y)), (op $a, $x, $y)>;
+foreach op = [SDotLane, UDotLane] in
+  def "fuse_" # Lower<op>.Name : Rule<(Add $a, (op 0, $x, $y, imm:$i)), (op $a, $x, $y, $i)>;
+
 foreach s = ["S", "U"] in foreach half = ["B", "T"] in {
   defvar suffix = "_" # !tolower(s # half);
   defvar Shll = !cast<Row>(s # "Shll" # half);
@@ -72,11 +78,6 @@ foreach half = ["B", "T"] in {
   def Lower<Onto>.Name # "_onto_zero" : Rule<(Onto 0, $x, $y), (Product $x, $y)>;
 }
 
-// An accumulation that starts from zero can start from what is added to it.
-foreach op = [SDot, UDot, USDot, SMMla, UMMla, USMMla] in
-  def "fuse_" # Lower<op>.Name : Rule<(Add $a, (op 0, $x, $y)), (op $a, $x, $y)>;
-foreach op = [SDotLane, UDotLane] in
-  def "fuse_" # Lower<op>.Name : Rule<(Add $a, (op 0, $x, $y, imm:$i)), (op $a, $x, $y, $i)>;
 foreach s = ["S", "U"] in {
   defvar Pairs = !cast<Row>(s # "AdaLP");
   defvar Bottom = !cast<Row>(s # "AddWB");
