@@ -136,6 +136,10 @@ static std::optional<Cases> constantCases(const Claim &C) {
     auto Amounts = seq_inclusive<uint64_t>(0, C.At->getScalarSizeInBits());
     return Cases{*Amount, {Amounts.begin(), Amounts.end()}};
   }
+  // Across lanes the cases are dear, and only a multiply gains by them.
+  if (!C.isLaneWise() &&
+      none_of(C.Uses, [](const Claim::Use &U) { return U.Kind->Cost > 1; }))
+    return std::nullopt;
   for (unsigned I = C.P.NumInputs; I--;) {
     if (!C.IsConstant[I] || !C.P.type(I)->isIntegerTy() ||
         C.Assumptions.empty())
