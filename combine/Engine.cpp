@@ -190,6 +190,8 @@ Value *Application::compute(const Term &T, Type *Ty) {
 Type *Application::typeOf(const Term &T) const {
   if (T.isVariable())
     return Variables[T.Value]->getType();
+  if (T.Kind == Term::Primitive && primitive(T.prim()).Types == Typing::Cast)
+    return typeOf(T.arg(1));
   if (T.Kind == Term::Row || T.Kind == Term::Primitive)
     for (unsigned I = 0; I < T.NumArgs; ++I)
       if (T.Kind == Term::Primitive || row(T.rowId()).shape()[I + 1] == 'T')

@@ -301,8 +301,11 @@ Value *Cone::asLogic() {
     return nullptr;
   Type *Svbool = shapeType('B', Ty);
   auto &[Id, Inputs] = *Best;
-  for (Value *&Input : Inputs)
-    Input = At.castPredicate(Input, Svbool);
+  for (Value *&Input : Inputs) {
+    // The bits between the result's lanes do not matter.
+    bool WasNarrowed = Input->getType() == Ty && Ty != Svbool && uncast(Input);
+    Input = At.castPredicate(WasNarrowed ? uncast(Input) : Input, Svbool);
+  }
   return At.castPredicate(
       Id == RowId::Sel ? At.build(Id, Svbool, Inputs)
                        : At.build(Id, Svbool, {Inputs[1], Inputs[2]}, Inputs[0],

@@ -202,7 +202,8 @@ int main(int Argc, char **Argv) {
     bool StockIsWrong = V.Of->Use->Of == RowId::EorV && V.AllTrue;
     if (StockIsWrong && !After.empty()) {
       ++Better;
-    } else if (After.empty() || (After.size() > Before.size() && !Before.empty())) {
+    } else if (After.empty() ||
+               (After.size() > Before.size() && !Before.empty())) {
       ++Worse;
       outs() << "WORSE " << V.name() << "\n  stock:   " << join(Before, "; ")
              << "\n  SVEFold: "

@@ -7,7 +7,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
-// Each case's function, and the adapter that moves its values from and to memory.
+// Each case's function, and the adapter that moves its values from and to
+// memory.
 extern void *const Functions[];
 extern void (*const Adapters[])(void *Function, void *Arguments, void *Result);
 
