@@ -4,6 +4,7 @@
 #include "intrinsics/Operation.h"
 #include "intrinsics/Predicates.h"
 #include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/Module.h"
 #include "llvm/IR/ValueSymbolTable.h"
 #include "llvm/Support/SourceMgr.h"
 #include <gtest/gtest.h>
