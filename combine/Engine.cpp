@@ -1,4 +1,5 @@
 #include "combine/Engine.h"
+#include "combine/Order.h"
 #include "intrinsics/Expand.h"
 #include "intrinsics/Facts.h"
 #include "intrinsics/Predicates.h"
@@ -268,7 +269,7 @@ static Value *lanesOf(const Operation &Root, Site &At) {
   if (Root.Predicate || !Root.Kind->LaneWise)
     return Root.Predicate;
   Value *Seen = At.demandedLanes();
-  return Seen && At.Dominators.dominates(Seen, &At.Inst) ? Seen : nullptr;
+  return Seen && isAvailable(Seen, At) ? Seen : nullptr;
 }
 
 View::View(Operation Op, Site &At) : Root(std::move(Op)) {

@@ -2,7 +2,7 @@
 // another `ptrue`.
 
 #include "combine/Folds.h"
-#include "combine/Site.h"
+#include "combine/Order.h"
 #include "intrinsics/Cost.h"
 #include "intrinsics/Evaluate.h"
 #include "intrinsics/Predicates.h"
@@ -42,7 +42,7 @@ static Value *computedAlready(Site &At) {
             At.Inst.getRawSubclassOptionalData() &&
         (Twin->IsCall || !Twin->Kind->LowerIf) &&
         isSubset(At.Op->Predicate, Twin->Predicate) &&
-        At.Dominators.dominates(Twin->Inst, &At.Inst))
+        isAvailable(Twin->Inst, At))
       return Twin->Predicate == At.Op->Predicate &&
                      Twin->Inactive == At.Op->Inactive
                  ? Twin->Inst
@@ -104,7 +104,7 @@ static Value *seenLanesAsPredicate(Site &At) {
     return nullptr;
   // A cast is free, and so can be made again earlier.
   Value *Source = matchOperation(Seen, RowId::FromSvbool) ? uncast(Seen) : Seen;
-  return At.Dominators.dominates(Source, &At.Inst)
+  return isAvailable(Source, At)
              ? governedBy(At, At.castPredicate(Source, Seen->getType()))
              : nullptr;
 }

@@ -1,0 +1,30 @@
+// Which values an instruction may use.
+
+#ifndef SVEFOLD_COMBINE_ORDER_H
+#define SVEFOLD_COMBINE_ORDER_H
+
+#include "combine/Site.h"
+
+namespace svefold {
+
+/// Whether \p V is sure to dominate the site. Within a block it looks back a
+/// bounded way, for \p V or a use of it: the dominator tree would number the
+/// whole block again after each insertion.
+inline bool isAvailable(const llvm::Value *V, const Site &At) {
+  constexpr unsigned Window = 64;
+  const auto *Def = llvm::dyn_cast<llvm::Instruction>(V);
+  if (!Def || Def->getParent() != At.Inst.getParent())
+    return At.Dominators.dominates(V, &At.Inst);
+  if (llvm::isa<llvm::PHINode>(Def))
+    return true;
+  const llvm::Instruction *I = At.Inst.getPrevNode();
+  for (unsigned Step = 0; I && !llvm::isa<llvm::PHINode>(I) && Step < Window;
+       ++Step, I = I->getPrevNode())
+    if (I == Def || llvm::is_contained(I->operands(), Def))
+      return true;
+  return false;
+}
+
+} // namespace svefold
+
+#endif
