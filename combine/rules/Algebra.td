@@ -73,6 +73,7 @@ def asrd_twice : Rule<(Asrd (Asrd $x, imm:$m), imm:$n), (Asrd $x, (add $m, $n)),
 foreach op = [Lsl, Lsr] in
   def Lower<op>.Name # "_past_width" : Rule<(op $x, imm:$n), (just 0), (uge $n, width)>;
 def asr_past_width : Rule<(Asr $x, imm:$n), (Asr $x, (sub width, 1)), (uge $n, width)>;
+def lsr_by_itself : Rule<(Lsr $x, $x), (just 0)>;
 def usra_by_width : Rule<(USra $a, $x, imm:$n), (just $a), (eq $n, (bitsof $x))>;
 def sri_by_width : Rule<(Sri $a, $x, imm:$n), (just $a), (eq $n, (bitsof $x))>;
 def lsl_lsr_is_mask : Rule<(Lsl (Lsr $x, imm:$n), $n), (And $x, (shift_left -1, $n))>;

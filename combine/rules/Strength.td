@@ -53,3 +53,12 @@ defm qrshl_right : Rules<(QRShl $x, imm:$n), (RShr $x, (ucast (neg $n), i32)), (
 defm qshl_right : Rules<(QShl $x, imm:$n), (Shr $x, (neg $n)), (slt $n, 0)>;
 defm hadd_zero : Rules<(HAdd $x, 0), (Shr $x, 1)>;
 defm hsub_zero : Rules<(HSub $x, 0), (Shr $x, 1)>;
+
+// InstCombine makes one multiply of `x + (x << n)`, whose constant may be dear.
+def large_pow2 : Macro<(of $c), (and (pow2 $c), (ugt $c, 255))>;
+let Stage = "Select" in {
+  def mul_pow2_plus_one
+      : Rule<(Mul $x, imm:$c), (Add $x, (Lsl $x, (log2 (sub $c, 1)))), (large_pow2 (sub $c, 1))>;
+  def mul_pow2_minus_one
+      : Rule<(Mul $x, imm:$c), (Sub (Lsl $x, (log2 (add $c, 1))), $x), (large_pow2 (add $c, 1))>;
+}
