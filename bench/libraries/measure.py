@@ -1,10 +1,12 @@
 """Builds one unit with one compiler, runs it and measures it."""
 
 import hashlib
+import json
 import os
 import re
 import subprocess
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from itertools import product
 from pathlib import Path
 
 from fetch import ToolError, run
@@ -12,16 +14,21 @@ from suites import Unit
 
 STOCK = ["clang++-22", "--target=aarch64-linux-gnu"]
 FLAGS = ["-std=c++17", "-w", "-ffunction-sections", "-c"]
+LINK_FLAGS = ["-static", "-fuse-ld=lld", "-Wl,--gc-sections"]
 RUN_SECONDS = 600
 
 
 @dataclass
-class Result:
+class Build:
     error: str = ""  # the compiler's, if it failed
     seconds: float = 0
     instructions: int = 0  # the compiler's, under callgrind
     peak_kib: int = 0
     code_bytes: int = 0
+
+
+@dataclass
+class Behaviour:
     passed: list[str] = field(default_factory=list)
     failed: list[str] = field(default_factory=list)
     cycles: dict[str, int] = field(default_factory=dict)
@@ -45,7 +52,7 @@ def support_objects(unit: Unit, cache: Path) -> list[Path]:
     return objects
 
 
-def compile_one(command: list[str], obj: Path, result: Result, callgrind: bool) -> None:
+def compile_one(command: list[str], obj: Path, result: Build, callgrind: bool) -> None:
     command = [*command, "-o", str(obj)]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as compiler:
         assert compiler.stderr
@@ -65,19 +72,36 @@ def compile_one(command: list[str], obj: Path, result: Result, callgrind: bool) 
             result.instructions += int(re.findall(r"^summary: (\d+)", profile.read_text(), re.M)[0])
 
 
-def execute(unit: Unit, program: Path, result: Result) -> None:
+def invocations(unit: Unit, program: Path) -> dict[str, list[str]]:
+    """Highway aborts at a failure, so each of its cases gets a process of its own."""
+    if not unit.googletest:
+        return {"exit status": list(unit.arguments)}
+    listing = run(*emulator(unit.lengths[0]), program, "--gtest_list_tests")
+    cases = [
+        suite + case
+        for suite, lines in re.findall(r"^(\S+\.).*\n((?:  .*\n)+)", listing, re.M)
+        for case in re.findall(r"^  (\S+)", lines, re.M)
+    ]
+    return {case: [f"--gtest_filter={case}"] for case in cases}
+
+
+def execute(unit: Unit, program: Path) -> Behaviour:
     """A check is a clean exit, a GoogleTest case, or a kernel with its digest."""
-    for bits in unit.lengths:
+    seen = Behaviour()
+    for (name, arguments), bits in product(invocations(unit, program).items(), unit.lengths):
         command = ["prlimit", f"--cpu={RUN_SECONDS}", "--core=0", *emulator(bits), str(program)]
         done = subprocess.run(
-            [*command, *unit.arguments], cwd=program.parent, capture_output=True, errors="replace"
+            [*command, *arguments], cwd=program.parent, capture_output=True, errors="replace"
         )
-        (result.failed if done.returncode else result.passed).append(f"exit status at {bits} bits")
-        checks = re.findall(r"^\[ +OK \] (\S+)|^(\S+ [0-9a-f]{16})$", done.stdout, re.M)
-        result.passed += [f"{case or digest} at {bits} bits" for case, digest in checks]
+        (seen.failed if done.returncode else seen.passed).append(f"{name} at {bits} bits")
+        digests = re.findall(r"^\S+ [0-9a-f]{16}$", done.stdout, re.M)
+        seen.passed += [f"{digest} at {bits} bits" for digest in digests]
         # An Eigen test that stops at a bug of its own must still get as far as on stock.
         stops = re.findall(r"failed in .*/(\S+ \(\d+\))$", done.stderr, re.M)
-        result.passed += [f"reaches {place} at {bits} bits" for place in stops]
+        seen.passed += [f"reaches {place} at {bits} bits" for place in stops]
+    if unit.model and not seen.failed:
+        seen.cycles = model_cycles(unit, program)
+    return seen
 
 
 def model_cycles(unit: Unit, program: Path) -> dict[str, int]:
@@ -107,30 +131,26 @@ def model_cycles(unit: Unit, program: Path) -> dict[str, int]:
     }
 
 
-def measure(
-    unit: Unit, compiler: list[str], support: list[Path], work: Path, callgrind: bool
-) -> Result:
-    result = Result()
-    objects = [work / f"{source.stem}.o" for source in unit.sources]
+def behaviour(unit: Unit, program: Path, cache: Path, fresh: bool) -> Behaviour:
+    """Emulation takes longest, so a program that has run before is not run again."""
+    tools = Path(__file__).read_bytes(), run("qemu-aarch64", "--version")
+    saved = cache / f"run-{fingerprint(unit, program.read_bytes(), tools)}.json"
+    if fresh or not saved.exists():
+        saved.write_text(json.dumps(asdict(execute(unit, program))))
+    return Behaviour(**json.loads(saved.read_text()))
+
+
+def build(
+    unit: Unit, compiler: list[str], program: Path, support: list[Path], count: bool
+) -> Build:
+    result = Build()
+    objects = [program.parent / f"{source.stem}.o" for source in unit.sources]
     for source, obj in zip(unit.sources, objects):
-        compile_one([*compiler, "-O2", *FLAGS, *unit.flags, str(source)], obj, result, callgrind)
+        compile_one([*compiler, "-O2", *FLAGS, *unit.flags, str(source)], obj, result, count)
         if result.error:
             return result
-    program = work / "program"
     try:
-        run(
-            *STOCK,
-            "-static",
-            "-fuse-ld=lld",
-            "-Wl,--gc-sections",
-            *objects,
-            *support,
-            "-o",
-            program,
-        )
+        run(*STOCK, *LINK_FLAGS, *objects, *support, "-o", program)
     except ToolError as error:
-        return Result(error=str(error))
-    execute(unit, program, result)
-    if unit.model and not result.failed:
-        result.cycles = model_cycles(unit, program)
+        result.error = str(error)
     return result

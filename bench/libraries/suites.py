@@ -38,6 +38,7 @@ class Unit:
     model: str = ""
     support: tuple[Path, ...] = ()  # built once by stock and not measured
     arguments: tuple[str, ...] = ()
+    googletest: bool = False
 
 
 def highway(cache: Path) -> list[Unit]:
@@ -53,7 +54,9 @@ def highway(cache: Path) -> list[Unit]:
     for test in sorted([*hwy.glob("*/*_test.cc"), *hwy.glob("contrib/*/*_test.cc")]):
         own = HIGHWAY_SOURCES.get(test.stem)
         sources = (test, *(sorted(test.parent.glob(own)) if own else ()))
-        units.append(Unit(test.stem, sources, flags, EVERY_LENGTH, support=tuple(support)))
+        units.append(
+            Unit(test.stem, sources, flags, EVERY_LENGTH, support=tuple(support), googletest=True)
+        )
     return units
 
 
