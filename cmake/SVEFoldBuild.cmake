@@ -4,7 +4,7 @@ function(svefold_configure target)
     "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include" "${PROJECT_BINARY_DIR}")
   target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
   target_compile_options(${target} PRIVATE -fno-exceptions -Wall -Wextra -Wno-unused-parameter
-    -Wno-missing-field-initializers)
+    -Wno-missing-field-initializers -fno-semantic-interposition -fvisibility-inlines-hidden)
   if(TARGET SVEFoldHeaders AND NOT target STREQUAL SVEFoldHeaders)
     target_precompile_headers(${target} REUSE_FROM SVEFoldHeaders)
     # Programs would get -fPIE, which the precompiled header does not match.

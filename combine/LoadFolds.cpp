@@ -3,6 +3,7 @@
 #include "combine/Folds.h"
 #include "combine/Masks.h"
 #include "combine/Neighbours.h"
+#include "combine/Order.h"
 #include "combine/Shuffle.h"
 #include "combine/Site.h"
 #include "llvm/Analysis/ConstantFolding.h"
@@ -229,7 +230,7 @@ static Value *zeroedLoad(Site &At) {
       !Loaded->hasOneUse() || !isSubset(Choice, Load->Mask))
     return nullptr;
   IRBuilderBase::InsertPointGuard Guard(At.B);
-  if (At.Dominators.dominates(Choice, Load->Inst))
+  if (isAvailable(Choice, *Load->Inst, At.Dominators))
     At.B.SetInsertPoint(Load->Inst);
   else if (!Neighbours(At, *Load).isUntouched(*Load, ModRefInfo::Mod,
                                               *Load->Inst, At.Inst))

@@ -3,6 +3,7 @@
 #include "combine/Folds.h"
 #include "combine/Masks.h"
 #include "combine/Neighbours.h"
+#include "combine/Order.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/PatternMatch.h"
@@ -195,7 +196,7 @@ static Value *loadWidened(Site &At) {
     if (Wider.Shape == Access::Contiguous &&
         Wider.Inst->getParent() == At.Inst.getParent() && Near.partIn(Wider) &&
         isSubset(Load->Mask, Wider.Mask) && !isSubset(Wider.Mask, Load->Mask) &&
-        (!Wider.Mask || At.Dominators.dominates(Wider.Mask, &At.Inst)) &&
+        (!Wider.Mask || isAvailable(Wider.Mask, At)) &&
         Near.isUntouched(Wider, ModRefInfo::Mod, At.Inst, *Wider.Inst)) {
       auto *Early = cast<Instruction>(
           Load->load(At.B, Load->Ty, Load->Pointer, Wider.Mask));

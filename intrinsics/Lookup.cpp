@@ -1,5 +1,6 @@
 // The public view of the table.
 
+#include "intrinsics/Names.h"
 #include "intrinsics/Table.h"
 #include "svefold/Intrinsics.h"
 #include "llvm/IR/Intrinsics.h"
@@ -7,8 +8,6 @@
 using namespace llvm;
 
 namespace svefold {
-
-static constexpr StringLiteral Prefix = "llvm.aarch64.sve.";
 
 static StringRef wordsFor(InactiveLanes Lanes) {
   static constexpr StringLiteral Words[] = {"", "unknown", "zero", "kept"};
@@ -43,8 +42,8 @@ static std::optional<IntrinsicInfo> describe(Intrinsic::ID Callee) {
 }
 
 std::optional<IntrinsicInfo> lookupIntrinsic(StringRef Name) {
-  Name.consume_front(Prefix);
-  std::string Full = (Prefix + Name).str();
+  Name.consume_front(SVEPrefix);
+  std::string Full = (SVEPrefix + Name).str();
   std::optional<IntrinsicInfo> Info =
       describe(Intrinsic::lookupIntrinsicID(Full));
   // LLVM takes whatever follows an overloaded name for its types.

@@ -61,7 +61,7 @@ Value *uncast(Value *P) {
                             Intrinsic::aarch64_sve_convert_from_svbool},
                            Call->getIntrinsicID());
   // Predicates-as-counters use the same intrinsics.
-  return IsCast && lanesPerGranule(Call->getArgOperand(0)->getType())
+  return IsCast && isPredicate(Call) && isPredicate(Call->getArgOperand(0))
              ? Call->getArgOperand(0)
              : nullptr;
 }
@@ -247,15 +247,6 @@ bool isSubset(Value *P, Value *Of) {
 
 bool areDisjoint(Value *P, Value *Q) {
   return P && Q ? overlapOf(P, Q).Disjoint : isNone(P ? P : Q);
-}
-
-unsigned knownElementSize(Value *P) {
-  PredicateTables Tables;
-  Table Bits = Tables.tableOf(P);
-  for (unsigned Bytes : {8, 4, 2})
-    if (Tables.valid() && (Bits & ~PredicateTables::lanesOf(16 / Bytes)).none())
-      return Bytes;
-  return 16 / lanesPerGranule(P->getType());
 }
 
 } // namespace svefold

@@ -15,14 +15,17 @@
 
 namespace svefold {
 
+inline bool isPredicate(const llvm::Value *V) {
+  return llvm::isa<llvm::ScalableVectorType>(V->getType()) &&
+         V->getType()->isIntOrIntVectorTy(1);
+}
+
 // In these, a null predicate stands for all lanes. Predicates of different
 // element sizes are never known to be related.
 bool isAllTrue(llvm::Value *P);
 bool isNone(llvm::Value *P);
 bool isSubset(llvm::Value *P, llvm::Value *Of);
 bool areDisjoint(llvm::Value *P, llvm::Value *Q);
-/// The largest element size, in bytes, outside whose lanes \p P is all false.
-unsigned knownElementSize(llvm::Value *P);
 
 /// What \p P is a cast of, to or from svbool_t; null if it is no cast.
 llvm::Value *uncast(llvm::Value *P);

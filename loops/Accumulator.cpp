@@ -1,6 +1,8 @@
 #include "loops/Accumulator.h"
-#include "loops/SteadyState.h"
+#include "intrinsics/Names.h"
+#include "intrinsics/Predicates.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;

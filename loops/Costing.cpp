@@ -1,5 +1,7 @@
 #include "loops/Costing.h"
+#include "intrinsics/Names.h"
 #include "intrinsics/Operation.h"
+#include "intrinsics/Predicates.h"
 #include "loops/SteadyState.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -52,7 +54,7 @@ static bool isFree(const Plan &P, Instruction &I) {
     return P.isFull(Select->getCondition()) || P.Decided.contains(Select);
   if (isa<PHINode, BitCastInst, TruncInst, FreezeInst, ExtractValueInst,
           InsertValueInst, InsertElementInst>(I) ||
-      predicateCastSource(&I))
+      uncast(&I))
     return true;
   return isa<SExtInst, ZExtInst>(I) && isa<Instruction>(I.getOperand(0)) &&
          cast<Instruction>(I.getOperand(0))->mayReadFromMemory();

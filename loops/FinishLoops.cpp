@@ -1,5 +1,6 @@
 // Steers the back end's treatment of loops, once no IR pass is left to undo it.
 
+#include "intrinsics/Names.h"
 #include "intrinsics/Table.h"
 #include "loops/Chains.h"
 #include "loops/Hints.h"

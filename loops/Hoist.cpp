@@ -1,6 +1,7 @@
 #include "loops/Hoist.h"
+#include "intrinsics/Names.h"
 #include "intrinsics/Operation.h"
-#include "loops/SteadyState.h"
+#include "intrinsics/Predicates.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 

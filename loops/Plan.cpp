@@ -1,4 +1,6 @@
 #include "loops/Plan.h"
+#include "intrinsics/Names.h"
+#include "intrinsics/Predicates.h"
 #include "loops/SteadyState.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -117,7 +119,7 @@ private:
 bool Planner::governsWork(Instruction &Predicate) const {
   return any_of(Predicate.users(), [&](User *U) {
     auto *I = cast<Instruction>(U);
-    if (predicateCastSource(I))
+    if (uncast(I))
       return governsWork(*I);
     bool IsCarried = isa<PHINode>(I) && I->getParent() == L.getHeader();
     return L.contains(I) && !IsCarried && !I->getType()->isIntegerTy(1);

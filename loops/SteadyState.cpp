@@ -1,8 +1,8 @@
 // The phis, predicates and conditions of SteadyState.
 
 #include "loops/SteadyState.h"
+#include "intrinsics/Names.h"
 #include "intrinsics/Predicates.h"
-#include "intrinsics/StandIns.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
@@ -16,37 +16,8 @@ namespace svefold {
 
 static constexpr unsigned MaxConditionDepth = 8;
 
-StringRef sveMnemonic(const Value *V) {
-  auto *Call = dyn_cast<IntrinsicInst>(V);
-  StringRef Name = Call ? Intrinsic::getBaseName(realIntrinsic(*Call)) : "";
-  return Name.consume_front("llvm.aarch64.sve.") ? Name.split('.').first : "";
-}
-
-bool isPredicate(const Value *V) {
-  return isa<ScalableVectorType>(V->getType()) &&
-         V->getType()->isIntOrIntVectorTy(1);
-}
-
 static unsigned lanesOf(const Value *V) {
   return cast<ScalableVectorType>(V->getType())->getMinNumElements();
-}
-
-Value *predicateCastSource(Value *V) {
-  Value *Source;
-  if (match(V,
-            m_CombineOr(m_Intrinsic<Intrinsic::aarch64_sve_convert_to_svbool>(
-                            m_Value(Source)),
-                        m_Intrinsic<Intrinsic::aarch64_sve_convert_from_svbool>(
-                            m_Value(Source)))) &&
-      isPredicate(V) && isPredicate(Source))
-    return Source;
-  return nullptr;
-}
-
-static Value *withoutPredicateCasts(Value *V) {
-  while (Value *Source = predicateCastSource(V))
-    V = Source;
-  return V;
 }
 
 namespace {
@@ -143,8 +114,7 @@ bool SteadyState::isSame(const SCEV *A, const SCEV *B) const {
 void SteadyState::guessPhis() {
   SaveAndRestore Optimistic(Guessing, true);
   for (PHINode &Phi : L.getHeader()->phis()) {
-    Value *Next =
-        withoutPredicateCasts(Phi.getIncomingValueForBlock(L.getLoopLatch()));
+    Value *Next = withoutCasts(Phi.getIncomingValueForBlock(L.getLoopLatch()));
     if (isWhile(Next))
       FullPhis[&Phi] = std::min(lanesOf(Next), lanesOf(&Phi));
     else if (SE.isSCEVable(Phi.getType()))
@@ -225,7 +195,7 @@ std::optional<FullPredicate> SteadyState::full(Value *V) {
       match(V, m_Intrinsic<Intrinsic::aarch64_sve_ptrue>(
                    m_SpecificInt(PatternAll))))
     return FullPredicate{Lanes, {}};
-  if (Value *Source = predicateCastSource(V)) {
+  if (Value *Source = uncast(V)) {
     std::optional<FullPredicate> Result = full(Source);
     if (Result)
       Result->Lanes = std::min(Result->Lanes, Lanes);
@@ -265,7 +235,7 @@ std::optional<FullPredicate> SteadyState::full(Value *V) {
 std::optional<Limits> SteadyState::someActive(Value *Predicate, bool AtTop,
                                               bool AtBottom) {
   // Every cast keeps the lowest lane, but not the highest.
-  Value *Uncast = withoutPredicateCasts(Predicate);
+  Value *Uncast = withoutCasts(Predicate);
   std::optional<While> W = matchWhile(Uncast);
   if (!W || !(W->FillsFromTop ? AtTop && Uncast == Predicate : AtBottom)) {
     std::optional<FullPredicate> Full = full(Predicate);

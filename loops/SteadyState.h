@@ -29,13 +29,7 @@ struct FullPredicate {
   Limits Needs;
 };
 
-/// The operation of an SVE intrinsic, such as "sdot" for `sve.sdot.lane`, or
-/// nothing for any other value.
-llvm::StringRef sveMnemonic(const llvm::Value *V);
-bool isPredicate(const llvm::Value *V);
 bool isWhile(llvm::Value *V);
-/// The operand of a cast to or from svbool, or null.
-llvm::Value *predicateCastSource(llvm::Value *V);
 
 class SteadyState {
 public:

@@ -2,6 +2,7 @@
 #include "intrinsics/Cost.h"
 #include "intrinsics/Expand.h"
 #include "intrinsics/Facts.h"
+#include "intrinsics/Names.h"
 #include "intrinsics/StandIns.h"
 #include "lowering/VectorPredication.h"
 #include "llvm/ADT/Statistic.h"
@@ -67,8 +68,7 @@ PreservedAnalyses LowerPass::run(Function &F, FunctionAnalysisManager &AM) {
   bool Changed = false;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<CallInst>(&I);
-    Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    if (!Callee || !Callee->getName().starts_with("llvm.aarch64.sve."))
+    if (!Call || sveName(Call).empty())
       continue;
     StringRef Name = Intrinsic::getBaseName(realIntrinsic(*Call));
     std::optional<Operation> Op = matchOperation(Call);

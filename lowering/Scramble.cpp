@@ -1,4 +1,5 @@
-#include "intrinsics/StandIns.h"
+#include "intrinsics/Names.h"
+#include "intrinsics/Predicates.h"
 #include "lowering/UnspecifiedLanes.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -7,16 +8,10 @@ using namespace llvm;
 
 namespace svefold {
 
-static bool isPredicate(const Value *V) {
-  return V->getType()->isVectorTy() && V->getType()->isIntOrIntVectorTy(1);
-}
-
 Value *predicateOfXForm(const CallBase &Call) {
-  if (!Call.getIntrinsicID() || Call.arg_size() < 2 ||
-      !Call.getType()->isVectorTy() || isPredicate(&Call))
-    return nullptr;
-  StringRef Name = Intrinsic::getBaseName(realIntrinsic(Call));
-  if (!Name.starts_with("llvm.aarch64.sve."))
+  StringRef Name = sveName(&Call);
+  if (Name.empty() || Call.arg_size() < 2 || !Call.getType()->isVectorTy() ||
+      isPredicate(&Call))
     return nullptr;
   Value *First = Call.getArgOperand(0), *Second = Call.getArgOperand(1);
   if (Name.ends_with(".u") && isPredicate(First))

@@ -1,5 +1,6 @@
 #include "lowering/Shield.h"
 #include "intrinsics/Evaluate.h"
+#include "intrinsics/Names.h"
 #include "intrinsics/StandIns.h"
 #include "intrinsics/Target.h"
 #include "lowering/BackEndFaults.h"
@@ -11,9 +12,7 @@ using namespace llvm;
 
 namespace svefold {
 
-static bool isSVEIntrinsic(const Function &F) {
-  return F.getName().starts_with("llvm.aarch64.sve.");
-}
+static bool isSVEIntrinsic(const Function &F) { return !sveName(&F).empty(); }
 
 /// Applies \p Redirect to each call of an SVE intrinsic, and drops the
 /// declarations that this leaves unused.

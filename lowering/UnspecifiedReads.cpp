@@ -1,5 +1,5 @@
+#include "intrinsics/Names.h"
 #include "intrinsics/Predicates.h"
-#include "intrinsics/StandIns.h"
 #include "intrinsics/Target.h"
 #include "lowering/UnspecifiedLanes.h"
 #include "llvm/ADT/SetVector.h"
@@ -17,15 +17,6 @@ namespace svefold {
 static constexpr unsigned MaxDepth = 6;
 /// How many values may lie between an operation and its reduction.
 static constexpr unsigned MaxValues = 64;
-
-/// The name of the SVE intrinsic that \p V calls, without its prefix, or "".
-static StringRef sveName(const Value *V) {
-  auto *Call = dyn_cast<CallBase>(V);
-  if (!Call || !Call->getIntrinsicID())
-    return "";
-  StringRef Name = Intrinsic::getBaseName(realIntrinsic(*Call));
-  return Name.consume_front("llvm.aarch64.sve.") ? Name : "";
-}
 
 /// The callee, if it is a function of one block.
 static Function *wrapperOf(const CallBase &Call) {

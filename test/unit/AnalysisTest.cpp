@@ -46,8 +46,6 @@ TEST_F(AnalysisTest, AWordPTrueIsNotAllTrueForBytes) {
         "%back = call P @convert.from.svbool(B %wide)");
   EXPECT_FALSE(isAllTrue(get("wide")));
   EXPECT_TRUE(isAllTrue(get("back")));
-  EXPECT_EQ(knownElementSize(get("wide")), 4U);
-  EXPECT_EQ(knownElementSize(get("g")), 1U);
 }
 
 TEST_F(AnalysisTest, LogicGivesSubsetsAndDisjointness) {

@@ -1,4 +1,6 @@
 add_library(SVEFoldPlugin MODULE Plugin.cpp)
 svefold_configure(SVEFoldPlugin)
 target_link_libraries(SVEFoldPlugin PRIVATE SVEFold)
+# Calls within the plugin then need no symbol lookup.
+target_link_options(SVEFoldPlugin PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(SVEFoldPlugin PROPERTIES PREFIX "" OUTPUT_NAME SVEFold)

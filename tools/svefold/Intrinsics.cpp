@@ -1,6 +1,7 @@
 // svefold intrinsics: shows the table.
 
 #include "svefold/Intrinsics.h"
+#include "intrinsics/Names.h"
 #include "tools/svefold/Command.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -23,7 +24,7 @@ static cl::opt<bool> AsMarkdown("markdown",
                                 cl::Hidden, cl::sub(Intrinsics));
 
 static StringRef shortName(const IntrinsicInfo &Info) {
-  return Info.Name.drop_front(strlen("llvm.aarch64.sve."));
+  return Info.Name.drop_front(SVEPrefix.size());
 }
 
 static StringRef statusOf(const IntrinsicInfo &Info) {
@@ -95,7 +96,7 @@ predicate of such a form.
 
 static Error unknownName(ArrayRef<IntrinsicInfo> All) {
   StringRef Given = Name;
-  Given.consume_front("llvm.aarch64.sve.");
+  Given.consume_front(SVEPrefix);
   Given.consume_front("sv");
   const IntrinsicInfo *Nearest = min_element(All, [&](auto &A, auto &B) {
     return Given.edit_distance(shortName(A)) <
