@@ -60,8 +60,9 @@ static Access sveAccess(IntrinsicInst &Call, Access::ShapeKind Shape,
 }
 
 static std::optional<Access> matchIndexed(IntrinsicInst &Call) {
-  const IndexedForm *Form = find_if(IndexedForms, [&](const IndexedForm &F) {
-    return is_contained({F.Gather, F.Scatter}, Call.getIntrinsicID());
+  Intrinsic::ID Id = Call.getIntrinsicID();
+  const IndexedForm *Form = find_if(IndexedForms, [Id](const IndexedForm &F) {
+    return Id == F.Gather || Id == F.Scatter;
   });
   if (Form == std::end(IndexedForms))
     return std::nullopt;
@@ -117,6 +118,7 @@ static std::optional<Access> matchCall(IntrinsicInst &Call) {
 }
 
 std::optional<Access> matchAccess(Value *V) {
+
   auto ShapeOf = [](Type *Ty) {
     return Ty->isScalableTy() ? Access::Contiguous : Access::Scalar;
   };

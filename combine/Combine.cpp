@@ -38,8 +38,20 @@ public:
 
 private:
   bool visit(Instruction &I);
-  bool attempt(const RuleInfo &Info, Instruction &I,
-               function_ref<Value *()> Build, bool Absorbs = false);
+  /// Most attempts build nothing, so that path is kept short.
+  template <class Callback>
+  bool attempt(const RuleInfo &Info, Instruction &I, Callback Build,
+               const Rule *From = nullptr) {
+    if ((!Filter.allowsAll() && !Filter.allows(Info)) ||
+        (Info.Opinionated && F.hasOptSize()))
+      return false;
+    B.setFastMathFlags(SiteFlags);
+    Value *New = Build();
+    return (New || !Created.empty()) &&
+           commit(Info, I, New, From && From->absorbs());
+  }
+  /// Keeps what an attempt built if it pays, and removes it otherwise.
+  bool commit(const RuleInfo &Info, Instruction &I, Value *New, bool Absorbs);
   bool pays(Instruction &Old, Value *New, bool Absorbs);
   bool isPermitted(const RuleInfo &Info);
   void replace(Instruction &Old, Value *New);
@@ -62,7 +74,11 @@ private:
 };
 } // namespace
 
-static bool isScalable(const Value *V) { return V->getType()->isScalableTy(); }
+static bool isScalable(const Value *V) {
+  Type *Ty = V->getType();
+  return isa<ScalableVectorType>(Ty) ||
+         (!Ty->isIntOrPtrTy() && Ty->isScalableTy());
+}
 
 /// Vector code, and the scalar code that reads it.
 static bool mayFold(const Instruction &I) {
@@ -158,15 +174,9 @@ void Combiner::replace(Instruction &Old, Value *New) {
   Created.clear();
 }
 
-bool Combiner::attempt(const RuleInfo &Info, Instruction &I,
-                       function_ref<Value *()> Build, bool Absorbs) {
-  if ((!Filter.allowsAll() && !Filter.allows(Info)) ||
-      (Info.Opinionated && F.hasOptSize()))
-    return false;
-  B.setFastMathFlags(SiteFlags);
-  Value *New = Build();
-  if (!Created.empty())
-    discardCreated(New);
+bool Combiner::commit(const RuleInfo &Info, Instruction &I, Value *New,
+                      bool Absorbs) {
+  discardCreated(New);
   if (!New)
     return false;
   bool Unchanged = New == &I || (Created.size() == 1 && Created[0] == New &&
@@ -201,7 +211,7 @@ bool Combiner::visit(Instruction &I) {
                                       : I.getIterator());
   B.SetCurrentDebugLocation(I.getDebugLoc());
   SiteFlags = isa<FPMathOperator>(I) ? I.getFastMathFlags() : FastMathFlags();
-  Site At{I, matchOperation(&I), B, Machine, Dominators, AM};
+  Site At{I, matchOperation(&I), B, Machine, Dominators, AM, matchAccess(&I)};
   for (const Fold &Next : folds())
     if (Next.When == When &&
         attempt(Next.Info, I, [&] { return Next.Apply(At); }))
@@ -214,8 +224,7 @@ bool Combiner::visit(Instruction &I) {
     for (const Rule *Next : rulesFor(Of.Root.Kind->Id))
       if (Next->When == When && Of.mayMatch(*Next) &&
           attempt(
-              Next->Info, I, [&] { return applyRule(*Next, Of, At); },
-              Next->absorbs()))
+              Next->Info, I, [&] { return applyRule(*Next, Of, At); }, Next))
         return true;
   return false;
 }

@@ -33,8 +33,41 @@ struct Samples {
   bool repeatEvery(size_t Period) const {
     return are([&](unsigned, size_t I) { return lane(I % Period); });
   }
+  uint64_t step() const {
+    return (lane(1) - lane(0)) & maxUIntN(Ty->getScalarSizeInBits());
+  }
+  bool areSeries() const {
+    return Ty->isIntOrIntVectorTy() &&
+           are([First = lane(0), Step = step()](unsigned, size_t I) {
+             return First + I * Step;
+           });
+  }
 };
 } // namespace
+
+/// Whether \p I is one of the forms that constants are built from.
+static bool buildsConstants(const Instruction &I) {
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  return isa<BitCastInst>(I) ||
+         (Call && is_contained({Intrinsic::aarch64_sve_convert_to_svbool,
+                                Intrinsic::aarch64_sve_convert_from_svbool,
+                                Intrinsic::aarch64_sve_ptrue,
+                                Intrinsic::aarch64_sve_index,
+                                Intrinsic::aarch64_sve_dupq_lane},
+                               Call->getIntrinsicID())) ||
+         (Call &&
+          is_contained({Intrinsic::stepvector, Intrinsic::vector_insert},
+                       Call->getIntrinsicID()));
+}
+
+/// Whether the lengths seen so far leave a simpler form of \p I possible.
+static bool mayBeSimpler(const Instruction &I, const Samples &S) {
+  if (buildsConstants(I))
+    return S.repeatEvery(1);
+  unsigned Lanes = lanesPerGranule(S.Ty);
+  return !Lanes || S.Ty->isIntOrIntVectorTy(1) || S.repeatEvery(Lanes) ||
+         S.areSeries();
+}
 
 /// The active lanes of the site's instruction.
 static std::optional<Samples> sample(Site &At) {
@@ -60,6 +93,9 @@ static std::optional<Samples> sample(Site &At) {
     if (!Bits || is_contained(*Bits, std::nullopt))
       return std::nullopt;
     Result.ByVScale.emplace_back(VScale, std::move(*Bits));
+    // The longest vectors are most of the work.
+    if (!mayBeSimpler(At.Inst, Result))
+      return std::nullopt;
   }
   return Result;
 }
@@ -110,12 +146,10 @@ static Value *asVector(Site &At, const Samples &S) {
     }
 
   Type *Element = S.Ty->getScalarType();
-  uint64_t Step = (S.lane(1) - S.lane(0)) & maxUIntN(Bits);
-  if (Element->isIntegerTy() &&
-      S.are([&](unsigned, size_t I) { return S.lane(0) + I * Step; }))
+  if (S.areSeries())
     return At.build(
         RowId::Index, S.Ty,
-        {constantOf(Element, S.lane(0)), constantOf(Element, Step)});
+        {constantOf(Element, S.lane(0)), constantOf(Element, S.step())});
 
   if (!S.repeatEvery(Lanes))
     return nullptr;
@@ -128,23 +162,9 @@ static Value *asVector(Site &At, const Samples &S) {
                               {Low, At.B.getInt64(0)});
 }
 
-/// Whether \p I is one of the forms that constants are built from.
-static bool buildsConstants(const Instruction &I) {
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  return isa<BitCastInst>(I) ||
-         (Call && is_contained({Intrinsic::aarch64_sve_convert_to_svbool,
-                                Intrinsic::aarch64_sve_convert_from_svbool,
-                                Intrinsic::aarch64_sve_ptrue,
-                                Intrinsic::aarch64_sve_index,
-                                Intrinsic::aarch64_sve_dupq_lane},
-                               Call->getIntrinsicID())) ||
-         (Call &&
-          is_contained({Intrinsic::stepvector, Intrinsic::vector_insert},
-                       Call->getIntrinsicID()));
-}
-
 static Value *knownAtEveryLength(Site &At) {
-  if (At.Inst.mayReadOrWriteMemory() || (At.is(RowId::Dup) && At.Op->Inactive))
+  if ((At.Op && At.Op->touchesMemory()) ||
+      (At.is(RowId::Dup) && At.Op->Inactive))
     return nullptr;
   std::optional<Samples> S = sample(At);
   if (!S)

@@ -20,10 +20,12 @@ static bool isLiteral(const Term &T, Value *V) {
 }
 
 static bool anyRow(const Term &T, function_ref<bool(const Row &)> Test) {
-  return T.Kind == Term::Row &&
-         (Test(row(T.rowId())) ||
-          any_of(seq<unsigned>(T.NumArgs),
-                 [&](unsigned I) { return anyRow(T.arg(I), Test); }));
+  if (T.Kind != Term::Row)
+    return false;
+  for (unsigned I = 0; I < T.NumArgs; ++I)
+    if (anyRow(T.arg(I), Test))
+      return true;
+  return Test(row(T.rowId()));
 }
 
 static FastMathFlags flagsOf(const Instruction &I) {
@@ -264,12 +266,14 @@ Value *Application::run() {
   return build(*R.Result, Root.Ty, Lanes, Root.Inactive);
 }
 
-/// The lanes in which a rule must hold; null for all.
-static Value *lanesOf(const Operation &Root, Site &At) {
+Value *View::lanes(Site &At) const {
   if (Root.Predicate || !Root.Kind->LaneWise)
     return Root.Predicate;
-  Value *Seen = At.demandedLanes();
-  return Seen && isAvailable(Seen, At) ? Seen : nullptr;
+  if (!CachedLanes) {
+    Value *Seen = At.demandedLanes();
+    CachedLanes = Seen && isAvailable(Seen, At) ? Seen : nullptr;
+  }
+  return *CachedLanes;
 }
 
 View::View(Operation Op, Site &At) : Root(std::move(Op)) {
@@ -284,22 +288,23 @@ View::View(Operation Op, Site &At) : Root(std::move(Op)) {
     if (!isa<SelectInst, CastInst>(Operand))
       continue;
     for (Value *Within :
-         {lanesOf(Root, At), Root.is(RowId::Sel) ? Root.Operands[0] : nullptr})
+         {lanes(At), Root.is(RowId::Sel) ? Root.Operands[0] : nullptr})
       if (Value *Inside = insideOf(Operand, Within); Inside != Operand)
         Note(Inside);
   }
 }
 
 bool View::mayMatch(const Rule &R) const {
-  if (R.Condition && !HasBounds && !R.absorbs())
-    return false;
-  return all_of(seq<unsigned>(R.Pattern->NumArgs), [&](unsigned I) {
+  for (unsigned I = 0; I < R.Pattern->NumArgs; ++I) {
     const Term &T = R.Pattern->arg(I);
-    if (T.Kind != Term::Row)
-      return T.Kind == Term::Variable || HasConstant;
-    return is_contained(OperandRows, T.rowId()) ||
-           (T.rowId() == RowId::Dup && HasConstant);
-  });
+    bool MayFit = T.Kind != Term::Row
+                      ? T.Kind == Term::Variable || HasConstant
+                      : is_contained(OperandRows, T.rowId()) ||
+                            (T.rowId() == RowId::Dup && HasConstant);
+    if (!MayFit)
+      return false;
+  }
+  return !R.Condition || HasBounds || R.absorbs();
 }
 
 SmallVector<View, 2> viewsOf(Site &At) {
@@ -332,7 +337,7 @@ SmallVector<View, 2> viewsOf(Site &At) {
 }
 
 Value *applyRule(const Rule &R, const View &Of, Site &At) {
-  return Application(R, Of.Root, At, lanesOf(Of.Root, At)).run();
+  return Application(R, Of.Root, At, Of.lanes(At)).run();
 }
 
 } // namespace svefold

@@ -15,8 +15,11 @@ struct View {
   bool mayMatch(const Rule &R) const;
 
   Operation Root;
+  /// The lanes in which a rule must hold; null for all.
+  llvm::Value *lanes(Site &At) const;
 
 private:
+  mutable std::optional<llvm::Value *> CachedLanes;
   llvm::SmallVector<RowId, 6> OperandRows;
   bool HasConstant = false, HasBounds = false;
 };

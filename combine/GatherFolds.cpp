@@ -45,7 +45,7 @@ struct Indexed : Access {
 
 /// A gather or a scatter whose offsets may be a series.
 static std::optional<Indexed> matchSeries(Site &At, Value *V = nullptr) {
-  std::optional<Access> A = matchAccess(V ? V : &At.Inst);
+  std::optional<Access> A = V ? matchAccess(V) : At.Accessed;
   if (!A || A->Shape != Access::Indexed ||
       !(isPacked(A->Ty) || A->Ty->isIntOrIntVectorTy()) ||
       !linearOf(A->Offsets, A->Mask, At.Machine).isSeries())
@@ -204,7 +204,7 @@ static Value *alternate(Site &At) {
 
 /// Moves a scale or a common addend out of the offsets and into the address.
 static Value *simplerOffsets(Site &At) {
-  std::optional<Access> A = matchAccess(&At.Inst);
+  std::optional<Access> A = At.Accessed;
   // Whole addresses may point into several objects, which no one base can.
   if (!A || A->Shape != Access::Indexed || A->NonTemporal || !A->Pointer ||
       !A->Offsets->hasOneUse())
@@ -231,7 +231,7 @@ static Value *simplerOffsets(Site &At) {
 
 /// The 64-bit forms can extend the low half of each offset themselves.
 static Value *extendedOffsets(Site &At) {
-  std::optional<Access> A = matchAccess(&At.Inst);
+  std::optional<Access> A = At.Accessed;
   if (!A || A->Shape != Access::Indexed || A->NonTemporal || !A->Pointer ||
       !A->Offsets->getType()->isIntOrIntVectorTy(64) ||
       !A->Offsets->hasOneUse())

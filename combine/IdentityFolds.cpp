@@ -87,7 +87,7 @@ static void flatten(Program &P, SmallVectorImpl<Value *> &Inputs,
 }
 
 static Value *derivedIdentity(Site &At) {
-  if (!At.Op || !At.Op->IsCall || At.Inst.mayReadOrWriteMemory() ||
+  if (!At.Op || !At.Op->IsCall || At.Op->touchesMemory() ||
       At.Inst.getType()->isStructTy() || !At.Op->Kind->Cost ||
       At.is(RowId::Dup) || !isPromising(At.Op->Operands) ||
       (At.Op->isFloatArithmetic() && !At.Machine.DefaultFloat))

@@ -22,8 +22,7 @@ static std::optional<SmallVector<Value *, 4>> inputsOf(Value *V) {
     if (Value *Scalar = getSplatValue(V))
       return Values{Scalar};
   if (auto *Call = dyn_cast<IntrinsicInst>(V))
-    return Call->mayReadOrWriteMemory() ? std::nullopt
-                                        : std::optional(Values(Call->args()));
+    return Values(Call->args());
   if (isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, SelectInst>(V))
     return Values(cast<Instruction>(V)->operands());
   return std::nullopt;
@@ -33,8 +32,10 @@ static bool isKnown(Value *V, unsigned &Budget) {
   if (!isa<Constant>(V) && Budget-- == 0)
     return false;
   auto Inputs = inputsOf(V);
+  // The memory test is the slowest, and seldom decides.
   return Inputs &&
-         all_of(*Inputs, [&](Value *In) { return isKnown(In, Budget); });
+         all_of(*Inputs, [&](Value *In) { return isKnown(In, Budget); }) &&
+         !(isa<CallInst>(V) && cast<CallInst>(V)->mayReadOrWriteMemory());
 }
 
 bool isKnown(Value *V) {
@@ -138,7 +139,7 @@ static std::optional<Lanes> compute(Value *V, unsigned VScale) {
 
   std::optional<Operation> Op = matchOperation(V);
   if (Op && Op->isFloatArithmetic() &&
-      !Target(*Op->Inst->getFunction()).DefaultFloat)
+      !hasDefaultFloat(*Op->Inst->getFunction()))
     return std::nullopt;
   SmallVector<Value *, 4> Inputs =
       Op && !Op->IsCall ? Op->Operands

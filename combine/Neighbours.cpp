@@ -78,6 +78,9 @@ bool Neighbours::consider(Instruction &I, bool Ahead,
                           SmallVectorImpl<Neighbour> &Found) {
   if (++Instructions > MaxInstructions)
     return false;
+  if (isa<LoadInst, StoreInst>(I) ? !lanesPerGranule(getLoadStoreType(&I))
+                                  : !isa<CallInst>(I))
+    return true;
   std::optional<Access> Other = matchAccess(&I);
   if (!Other || Other->Shape == Access::Scalar)
     return true;

@@ -26,6 +26,13 @@ static std::optional<Shuffle> matchPermute(Site &At) {
              : std::nullopt;
 }
 
+static Network &networkOf(Site &At, const Shuffle &Root) {
+  if (!At.CachedNetwork)
+    At.CachedNetwork =
+        std::make_shared<Network>(Root, At.Inst.getType(), At.Machine);
+  return *At.CachedNetwork;
+}
+
 /// Whether \p Input dies with its one user.
 static bool diesWithUser(Value *Input) {
   for (Value *Bare = sourceOfBytes(Input);
@@ -52,7 +59,7 @@ static bool needsLess(const Shuffle &Old, ArrayRef<Value *> Inputs) {
 static Value *permuteIsValue(Site &At) {
   std::optional<Shuffle> S = matchPermute(At);
   Type *Ty = At.Inst.getType();
-  Value *Same = S ? Network(*S, Ty, At.Machine).findValue() : nullptr;
+  Value *Same = S ? networkOf(At, *S).findValue() : nullptr;
   // A cast of the input is what the site already is.
   if (!Same || (At.is(RowId::FromSvbool) && Same->getType() != Ty &&
                 sourceOfBytes(Same) == sourceOfBytes(S->Inputs[0])))
@@ -71,10 +78,8 @@ static Value *permutesAsOne(Site &At) {
         return isa<Constant>(Input) || matchShuffle(sourceOfBytes(Input));
       }))
     return nullptr;
-  std::optional<Shuffle> One =
-      Network(*S, Ty, At.Machine).findShuffle([&](const Shuffle &New) {
-        return needsLess(*S, New.Inputs);
-      });
+  std::optional<Shuffle> One = networkOf(At, *S).findShuffle(
+      [&](const Shuffle &New) { return needsLess(*S, New.Inputs); });
   return One ? One->build(At.B, Ty) : nullptr;
 }
 
@@ -104,7 +109,7 @@ static Value *permuteIsLane(Site &At) {
   Type *Ty = At.Inst.getType();
   if (!S || (!S->Control && S->Kind != Shuffle::Quadword))
     return nullptr;
-  std::optional<Network::LaneOf> Lane = Network(*S, Ty, At.Machine).findLane();
+  std::optional<Network::LaneOf> Lane = networkOf(At, *S).findLane();
   if (!Lane)
     return nullptr;
   bool IsAsWritten =

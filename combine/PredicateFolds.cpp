@@ -28,9 +28,10 @@ static Value *rebuilt(Site &At) {
 }
 
 static Value *selectInverted(Site &At) {
+  if (!At.is(RowId::Sel) || !isa<SelectInst>(At.Inst))
+    return nullptr;
   Cone Choice(At);
-  if (!At.is(RowId::Sel) || !isa<SelectInst>(At.Inst) ||
-      !Choice.analyse(At.Op->Operands[0]))
+  if (!Choice.analyse(At.Op->Operands[0]))
     return nullptr;
   Value *Inverse = Choice.asComplement();
   return Inverse ? At.B.CreateSelect(Inverse, At.Op->Operands[2],
@@ -57,9 +58,10 @@ static Value *testDecided(Site &At) {
 }
 
 static Value *testAbsorbsLogic(Site &At) {
+  if (!At.is(RowId::PTestAny) && !At.is(RowId::CntP))
+    return nullptr;
   Cone Both(At);
-  if (!(At.is(RowId::PTestAny) || At.is(RowId::CntP)) ||
-      !Both.analyse(At.Op->Operands))
+  if (!Both.analyse(At.Op->Operands))
     return nullptr;
   // A test under a `ptrue` often needs no instruction, so that is no saving.
   auto Pair = Both.asPair(At.is(RowId::CntP) ? 1 : Cone::InstructionWeight);

@@ -22,7 +22,7 @@ static bool haveSameOperands(const Operation &A, Operation B) {
 }
 
 static Value *computedAlready(Site &At) {
-  if (!At.Op || At.Inst.mayReadOrWriteMemory() || !At.Op->Kind->Cost)
+  if (!At.Op || At.Op->touchesMemory() || !At.Op->Kind->Cost)
     return nullptr;
   const auto *Shared = find_if_not(At.Op->Operands, IsaPred<Constant>);
   if (Shared == At.Op->Operands.end())
@@ -111,7 +111,7 @@ static Value *seenLanesAsPredicate(Site &At) {
 
 static Value *finerPTrue(Site &At) {
   Constant *Replaced = avoidablePTrue(At);
-  if (!Replaced || At.Inst.mayReadOrWriteMemory())
+  if (!Replaced || At.Op->touchesMemory())
     return nullptr;
   unsigned Own = lanesPerGranule(Replaced->getType()), Finest = 0;
   Instruction *Before = &At.Inst, *After = &At.Inst;

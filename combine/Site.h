@@ -3,6 +3,7 @@
 #ifndef SVEFOLD_COMBINE_SITE_H
 #define SVEFOLD_COMBINE_SITE_H
 
+#include "combine/Access.h"
 #include "intrinsics/Operation.h"
 #include "intrinsics/Target.h"
 #include "llvm/IR/Dominators.h"
@@ -19,6 +20,8 @@ struct Site {
   const Target &Machine;
   const llvm::DominatorTree &Dominators;
   llvm::FunctionAnalysisManager &Analyses;
+  /// The instruction as a load or a store, if it is one.
+  std::optional<Access> Accessed;
 
   bool is(RowId Id) const { return Op && Op->is(Id); }
   /// What a fold returns to delete an instruction that has no value.
@@ -45,6 +48,8 @@ struct Site {
   std::optional<llvm::Value *> CachedDemand;
   /// The instruction's predicate expression, which several folds read.
   std::optional<std::shared_ptr<class Cone>> CachedCone;
+  /// Likewise its network of permutes.
+  std::shared_ptr<class Network> CachedNetwork;
 };
 
 } // namespace svefold

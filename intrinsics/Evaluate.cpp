@@ -131,13 +131,12 @@ static uint64_t castLane(Prim Op, uint64_t Bits, Type *From, Type *To) {
 Lane evaluateLane(const Program &P, const Step &S, ArrayRef<Lane> Args) {
   if (S.Op == Prim::P_select)
     return Args[0] ? Args[*Args[0] ? 1 : 2] : std::nullopt;
-  SmallVector<uint64_t, 3> Bits;
-  for (Lane Arg : Args) {
-    if (!Arg)
+  uint64_t Bits[3] = {};
+  for (size_t I = 0; I < Args.size(); ++I) {
+    if (!Args[I])
       return std::nullopt;
-    Bits.push_back(*Arg);
+    Bits[I] = *Args[I];
   }
-  Bits.resize(3);
 
   const Primitive &Info = primitive(S.Op);
   Type *Ty = P.type(S.Args[0]);
@@ -247,14 +246,16 @@ evaluateSteps(const Program &P, ArrayRef<Lanes> Inputs, unsigned VScale) {
       size_t Count = 1;
       for (unsigned Arg : S.Args)
         Count = std::max(Count, Values[Arg].size());
+      Result.reserve(Count);
+      SmallVector<Lane, 3> Args(S.Args.size());
       for (size_t I = 0; I < Count; ++I) {
-        SmallVector<Lane, 3> Args;
-        for (unsigned Arg : S.Args)
-          Args.push_back(laneAt(Values[Arg], I));
+        for (size_t At = 0; At < Args.size(); ++At)
+          Args[At] = laneAt(Values[S.Args[At]], I);
         Result.push_back(evaluateLane(P, S, Args));
       }
     } else {
       size_t Count = std::max(1U, lanesPerGranule(S.Ty) * VScale);
+      Result.reserve(Count);
       for (size_t I = 0; I < Count; ++I)
         Result.push_back(acrossLanes(P, S, Values, I, VScale));
     }
@@ -268,7 +269,7 @@ evaluateSteps(const Program &P, ArrayRef<Lanes> Inputs, unsigned VScale) {
 std::optional<Lanes> evaluate(const Program &P, ArrayRef<Lanes> Inputs,
                               unsigned VScale) {
   std::optional<StepValues> Values = evaluateSteps(P, Inputs, VScale);
-  return Values ? std::optional((*Values)[P.Result]) : std::nullopt;
+  return Values ? std::optional(std::move((*Values)[P.Result])) : std::nullopt;
 }
 
 Lane splatBits(const Value *V) {

@@ -18,8 +18,8 @@ Facts::Facts(const ConstantRange &Range)
     : Bits(Range.toKnownBits()), Range(Range) {}
 
 Facts Facts::unknown(Type *Ty) {
-  return Facts(
-      KnownBits(Ty->isPtrOrPtrVectorTy() ? 64 : Ty->getScalarSizeInBits()));
+  return Facts(ConstantRange::getFull(
+      Ty->isPtrOrPtrVectorTy() ? 64 : Ty->getScalarSizeInBits()));
 }
 
 Facts Facts::exactly(Type *Ty, uint64_t Bits) {
@@ -255,19 +255,25 @@ static Facts genericFacts(Value *V) {
 
 static Facts deriveFacts(Value *V, Value *Predicate, unsigned Depth) {
   std::optional<Operation> Op = matchOperation(V);
-  if (!Op || !V->getType()->isVectorTy() || Op->Inst->mayReadOrWriteMemory())
+  if (!Op || !V->getType()->isVectorTy() || Op->touchesMemory())
     return genericFacts(V);
 
   bool Covered = isSubset(Predicate, Op->Predicate);
   if (!Covered && !Op->Inactive)
     return Facts::unknown(Op->Ty);
+  std::optional<Facts> Inactive;
+  if (!Covered) {
+    Inactive = factsOf(Op->Inactive, Predicate, Depth + 1);
+    if (Inactive->Bits.isUnknown() && Inactive->Range.isFullSet() &&
+        Inactive->Classes == fcAllFlags)
+      return *Inactive;
+  }
   Value *Read = !Op->Kind->LaneWise    ? nullptr
                 : Covered && Predicate ? Predicate
                                        : Op->Predicate;
   Facts Active =
       termFacts(*Op->Kind->Meaning, Op->Ty, Op->Operands, Read, Depth + 1);
-  return Covered ? Active
-                 : either(Active, factsOf(Op->Inactive, Predicate, Depth + 1));
+  return Inactive ? either(Active, *Inactive) : Active;
 }
 
 Facts factsOf(Value *V, Value *Predicate, unsigned Depth) {

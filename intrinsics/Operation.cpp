@@ -26,14 +26,20 @@ bool Operation::isFloatArithmetic() const {
 }
 
 static std::optional<Operation> matchCall(CallBase &Call, const Form &F) {
-  Operation Op{&F.row(), Call.getType()};
+  std::optional<Operation> Matched(std::in_place);
+  Operation &Op = *Matched;
+  Op.Kind = &F.row();
+  Op.Ty = Call.getType();
   Op.IsCall = true;
   Op.Operands.resize(Op.Kind->numOperands());
-  for (auto [Letter, Arg] : zip(F.Layout, Call.args()))
+  const Use *Arg = Call.arg_begin();
+  for (char Letter : F.Layout) {
     if (Letter == 'p')
-      Op.Predicate = Arg;
+      Op.Predicate = *Arg;
     else if (Letter != 'i')
-      Op.Operands[Letter - 'a'] = Arg;
+      Op.Operands[Letter - 'a'] = *Arg;
+    ++Arg;
+  }
 
   if (Op.Predicate && splatBits(Op.Predicate) == 1U)
     Op.Predicate = nullptr;
@@ -42,7 +48,7 @@ static std::optional<Operation> matchCall(CallBase &Call, const Form &F) {
   else if (F.Inactive == InactiveLanes::Kept &&
            !isa<UndefValue>(Call.getArgOperand(F.keptArgument())))
     Op.Inactive = Call.getArgOperand(F.keptArgument());
-  return Op;
+  return Matched;
 }
 
 /// Matches \p I against a Generic that is one primitive on operands and
@@ -115,23 +121,19 @@ static std::optional<Operation> matchGeneric(Instruction &I) {
 
 std::optional<Operation> matchOperation(Value *V) {
   auto *I = dyn_cast<Instruction>(V);
-  if (!I)
-    return std::nullopt;
-  auto *Call = dyn_cast<CallInst>(I);
+  auto *Call = dyn_cast<CallInst>(V);
   const Form *F = Call ? formOf(*Call) : nullptr;
-  std::optional<Operation> Op;
-  if (F)
-    Op = matchCall(*Call, *F);
-  else if (isa<ScalableVectorType>(I->getType()))
-    Op = matchGeneric(*I);
-  if (!Op)
-    return std::nullopt;
-
-  if (!Op->Kind->fits(Op->Ty, typesOf(Op->Operands)) ||
-      (I->getFunction()->hasFnAttribute(Attribute::StrictFP) &&
-       Op->isFloatArithmetic()))
-    return std::nullopt;
-  Op->Inst = I;
+  // Every analysis comes here, so the one result is built in place.
+  std::optional<Operation> Op = F ? matchCall(*Call, *F)
+                                : I && isa<ScalableVectorType>(I->getType())
+                                    ? matchGeneric(*I)
+                                    : std::nullopt;
+  if (Op && Op->Kind->fits(Op->Ty, typesOf(Op->Operands)) &&
+      !(I->getFunction()->hasFnAttribute(Attribute::StrictFP) &&
+        Op->isFloatArithmetic()))
+    Op->Inst = I;
+  else
+    Op.reset();
   return Op;
 }
 

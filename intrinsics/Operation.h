@@ -23,6 +23,7 @@ struct Operation {
   bool IsCall = false;
 
   bool is(RowId Id) const { return Kind->Id == Id; }
+  bool touchesMemory() const { return Kind->Effects != Effect::None; }
   /// Whether it computes with floating-point values, and not only moves them.
   bool isFloatArithmetic() const;
 };

@@ -40,13 +40,13 @@ SmallVector<FunctionType *> Form::signatures(LLVMContext &Context) const {
 
 const Form *formOf(Intrinsic::ID Callee) {
   static const auto Index = [] {
-    DenseMap<Intrinsic::ID, const Form *> Forms;
+    std::vector<const Form *> Forms(Intrinsic::num_intrinsics);
     for (const Row &R : Rows)
       for (const Form &F : R.Forms)
         Forms[F.Callee] = &F;
     return Forms;
   }();
-  return Index.lookup(Callee);
+  return Index[Callee];
 }
 
 const Form *formOf(const CallBase &Call) { return formOf(realIntrinsic(Call)); }
@@ -63,7 +63,9 @@ const OpaqueRow *opaqueRowOf(Intrinsic::ID Callee) {
 
 bool Row::accepts(Type *Ty) const {
   Type *Element = Ty->getScalarType();
-  unsigned Lanes = lanesPerGranule(Ty), Bits = Ty->getScalarSizeInBits();
+  unsigned Lanes = lanesPerGranule(Ty),
+           Bits = Element->isIntegerTy() ? Element->getIntegerBitWidth()
+                                         : Element->getScalarSizeInBits();
   return any_of(Types, [&](MVT Known) {
     return Known.getVectorMinNumElements() == Lanes &&
            Known.getScalarSizeInBits() == Bits &&
@@ -96,20 +98,18 @@ bool Row::fits(Type *Result, ArrayRef<Type *> Operands) const {
              lanesPerGranule(Ty) == lanesPerGranule(T);
     return Ty == (Letter == 'T' ? T : shapeType(Letter, T));
   };
-  return accepts(T) && any_of(split(Shapes, ' '), [&](StringRef Shape) {
-           return Is(Shape.front(), Result) &&
-                  all_of(zip(Shape.drop_front(), Operands),
-                         [&](auto Pair) { return std::apply(Is, Pair); });
-         });
+  if (!accepts(T))
+    return false;
+  for (size_t At = 0; At < Shapes.size(); At += Operands.size() + 2)
+    if (Is(Shapes[At], Result) &&
+        std::equal(Operands.begin(), Operands.end(), Shapes.begin() + At + 1,
+                   [&](Type *Ty, char Letter) { return Is(Letter, Ty); }))
+      return true;
+  return false;
 }
 
 Type *typeOf(MVT Type, LLVMContext &Context) {
   return EVT(Type).getTypeForEVT(Context);
-}
-
-unsigned lanesPerGranule(const Type *Ty) {
-  const auto *Vector = dyn_cast<ScalableVectorType>(Ty);
-  return Vector ? Vector->getMinNumElements() : 0;
 }
 
 VectorType *vectorOf(Type *Element, unsigned LanesPerGranule) {

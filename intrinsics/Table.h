@@ -120,7 +120,10 @@ llvm::Type *typeOf(llvm::MVT Type, llvm::LLVMContext &Context);
 /// The type that a letter of a shape stands for in a row of type \p T.
 llvm::Type *shapeType(char Letter, llvm::Type *T);
 /// How many lanes \p Ty has for each 128 bits; 0 for a scalar.
-unsigned lanesPerGranule(const llvm::Type *Ty);
+inline unsigned lanesPerGranule(const llvm::Type *Ty) {
+  const auto *Vector = llvm::dyn_cast<llvm::ScalableVectorType>(Ty);
+  return Vector ? Vector->getMinNumElements() : 0;
+}
 llvm::VectorType *vectorOf(llvm::Type *Element, unsigned LanesPerGranule);
 
 } // namespace svefold

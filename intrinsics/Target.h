@@ -12,6 +12,9 @@ namespace svefold {
 /// optimised. SVEFold changes no other function.
 bool usesSVE(const llvm::Function &F);
 
+/// Target::DefaultFloat, without the rest of the work.
+bool hasDefaultFloat(const llvm::Function &F);
+
 struct Target {
   explicit Target(const llvm::Function &F);
 

@@ -73,6 +73,17 @@ TEST(Table, LookupTakesFullShortAndTypedNames) {
     EXPECT_FALSE(lookupIntrinsic(Name)) << Name.str();
 }
 
+TEST(Table, DefinedEffectsAgreeWithLLVM) {
+  LLVMContext Context;
+  for (const Row &R : rows())
+    for (const Form &F : R.Forms)
+      EXPECT_EQ(R.Effects == Effect::None,
+                Intrinsic::getFnAttributes(Context, F.Callee)
+                    .getMemoryEffects()
+                    .doesNotAccessMemory())
+          << R.Name.str();
+}
+
 TEST(Table, OpaqueEffectsAgreeWithLLVM) {
   LLVMContext Context;
   for (Intrinsic::ID Id = 1; Id < Intrinsic::num_intrinsics; ++Id)
