@@ -7,11 +7,13 @@
 
 namespace svefold {
 
-/// Lowers every memory intrinsic of a sanitized function, whatever that costs.
-/// It runs after selection, which would undo it.
+/// Lowers every memory intrinsic of a sanitized function, whatever that costs
+/// and at every optimisation level. It runs after selection, which would undo
+/// it.
 struct ExposeAccessesPass : llvm::PassInfoMixin<ExposeAccessesPass> {
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &);
+  static bool isRequired() { return true; }
 };
 
 } // namespace svefold

@@ -67,6 +67,11 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
                                      auto...) { addClosingPasses(MPM, Opts); });
   PB.registerOptimizerLastEPCallback(Close);
   PB.registerFullLinkTimeOptimizationLastEPCallback(Close);
+  // Clang adds its sanitizers here too, after the plugins' passes.
+  PB.registerOptimizerLastEPCallback(
+      [](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase) {
+        addSanitizerPasses(MPM);
+      });
 
   if (PassInstrumentationCallbacks *Callbacks =
           PB.getPassInstrumentationCallbacks())

@@ -122,11 +122,14 @@ void addClosingPasses(ModulePassManager &MPM, const Options &Opts) {
   OnSVEFunctions Stage;
   Stage.Closing = true;
   Stage.Passes.addPass(closingFolds(Opts));
-  if (Opts.Lower != Lowering::None)
-    Stage.Passes.addPass(ExposeAccessesPass());
+
   MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Stage)));
   MPM.addPass(UnshieldPass());
   MPM.addPass(DispatchVersionsPass());
+}
+
+void addSanitizerPasses(ModulePassManager &MPM) {
+  MPM.addPass(createModuleToFunctionPassAdaptor(ExposeAccessesPass()));
 }
 
 /// In the order of the Lowering enumeration.

@@ -31,6 +31,8 @@ void addLatePasses(llvm::FunctionPassManager &FPM, const Options &Opts,
                    llvm::OptimizationLevel Level);
 /// After the last simplification.
 void addClosingPasses(llvm::ModulePassManager &MPM, const Options &Opts);
+/// Last of all before the sanitizers, even at -O0.
+void addSanitizerPasses(llvm::ModulePassManager &MPM);
 
 /// Adds the pass that \p Text names in a textual pipeline, if it is ours.
 bool parsePass(llvm::StringRef Text, llvm::FunctionPassManager &FPM,

@@ -1,12 +1,22 @@
 // AddressSanitizer sees each kind of access, and only its active lanes.
 
-// RUN: svefold-c++ -O2 -fsanitize=address -fno-sanitize-link-runtime -fsanitize-recover=address %s -lasan -o %t
-// RUN: env ASAN_OPTIONS=detect_leaks=0:halt_on_error=0:symbolize=0 %emulate %t 2>&1 \
-// RUN:   | grep -E '^(READ|WRITE|case)' | cut -d' ' -f1-4 | uniq \
-// RUN:   | FileCheck %s --implicit-check-not=READ --implicit-check-not=WRITE
+// DEFINE: %{flags} =
+// DEFINE: %{check} = \
+// DEFINE:   svefold-c++ %{flags} -fsanitize=address -fno-sanitize-link-runtime -fsanitize-recover=address %s -lasan -o %t && \
+// DEFINE:   env ASAN_OPTIONS=detect_leaks=0:halt_on_error=0:symbolize=0 %emulate %t 2>&1 \
+// DEFINE:   | grep -E '^(READ|WRITE|case)' | cut -d' ' -f1-4 | uniq \
+// DEFINE:   | FileCheck %s --implicit-check-not=READ --implicit-check-not=WRITE
+
+// REDEFINE: %{flags} = -O2
+// RUN: %{check}
+// REDEFINE: %{flags} = -O0
+// RUN: %{check}
+// REDEFINE: %{flags} = -O1 -flto=thin -mllvm -svefold-lower=none
+// RUN: %{check}
 
 // In bounds, the lowered accesses give the hardware's results.
 // RUN: svefold run %s --check -- -fsanitize=address -DEXTRA=0
+// RUN: svefold run %s --check -- -fsanitize=address -DEXTRA=0 -O0
 
 // Without the sanitizer they stay as they are.
 // RUN: %clang -O2 -S %s -o - | grep 'ld3b'
