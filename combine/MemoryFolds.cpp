@@ -235,6 +235,34 @@ static Value *storeOverwritten(Site &At) {
   return nullptr;
 }
 
+/// At -O1 nothing else removes a masked store to an array that is never read.
+static Value *storeUnread(Site &At) {
+  constexpr size_t MaxUses = 16;
+  if (!At.Accessed || !At.Accessed->isStore() || !isa<CallInst>(At.Inst) ||
+      !isLocal(*At.Accessed))
+    return nullptr;
+  SmallVector<Use *, MaxUses> Uses;
+  auto Follow = [&](Value *Address) {
+    if (Address->hasNUsesOrMore(MaxUses) || Uses.size() > MaxUses)
+      return false;
+    append_range(Uses, make_pointer_range(Address->uses()));
+    return true;
+  };
+  if (!Follow(getUnderlyingObject(At.Accessed->Pointer)))
+    return nullptr;
+  for (size_t Next = 0; Next < Uses.size(); ++Next) {
+    auto *User = cast<Instruction>(Uses[Next]->getUser());
+    std::optional<Access> Other = matchAccess(User);
+    bool OnlyWrites = Other && Other->isStore() &&
+                      !is_contained(Other->Stored, Uses[Next]->get());
+    if (isa<GetElementPtrInst>(User)
+            ? !Follow(User)
+            : !OnlyWrites && !User->isLifetimeStartOrEnd())
+      return nullptr;
+  }
+  return At.erased();
+}
+
 /// Whether \p V is part \p Part of \p Source in the lanes of \p Mask.
 static bool isPartOf(Value *V, const Access &Source, unsigned Part,
                      Value *Mask) {
@@ -341,6 +369,9 @@ ArrayRef<Fold> memoryFolds() {
       {{"store_overwritten", "memory",
         "store(subset, m, x), store(pg, m, y) -> store(pg, m, y)"},
        storeOverwritten},
+      {{"store_unread", "memory",
+        "store(pg, m, x) -> nothing if m is local and never read"},
+       storeUnread},
       {{"store_unchanged", "memory",
         "store(subset, m, load(pg, m)) -> nothing"},
        storeUnchanged},

@@ -2,7 +2,10 @@
 
 #include "combine/Folds.h"
 #include "combine/Site.h"
+#include "intrinsics/Cost.h"
 #include "intrinsics/Predicates.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -45,6 +48,42 @@ static Value *selectSidesSwapped(Site &At) {
       At.B.CreateICmp(CmpInst::getInversePredicate(Test), X, Y), Second, First);
 }
 
+/// InstCombine makes compares strict, which turns a round bound into a dear
+/// one.
+static Value *compareBoundCheaper(Site &At) {
+  auto *Compare = dyn_cast<ICmpInst>(&At.Inst);
+  auto *Bound = Compare ? dyn_cast<Constant>(Compare->getOperand(1)) : nullptr;
+  if (!At.Op || !Bound || !Compare->isRelational() || immediateOperand(*At.Op))
+    return nullptr;
+  auto Flipped =
+      getFlippedStrictnessPredicateAndConstant(Compare->getPredicate(), Bound);
+  if (!Flipped ||
+      materialisationCost(*Flipped->second) >= materialisationCost(*Bound))
+    return nullptr;
+  // The back end would make a generic compare strict again.
+  Value *Generic =
+      At.B.CreateICmp(Flipped->first, Compare->getOperand(0), Flipped->second);
+  std::optional<Operation> Op = matchOperation(Generic);
+  return Op ? buildOperation(At.B, *Op) : nullptr;
+}
+
+/// InstCombine inverts a scalar before it is broadcast, where `bic` cannot see.
+static Value *invertedSplatAsBic(Site &At) {
+  if (!At.is(RowId::And) || At.Op->Inactive)
+    return nullptr;
+  for (unsigned Side : {0, 1}) {
+    Value *Splat = At.Op->Operands[Side], *Scalar = getSplatValue(Splat);
+    if (Scalar && Splat->hasOneUse() &&
+        match(Scalar, m_OneUse(m_Not(m_Value(Scalar)))) &&
+        cast<Instruction>(Splat)->getParent() == At.Inst.getParent())
+      return At.build(
+          RowId::Bic, At.Op->Ty,
+          {At.Op->Operands[!Side], At.build(RowId::Dup, At.Op->Ty, Scalar)},
+          At.Op->Predicate);
+  }
+  return nullptr;
+}
+
 /// How fit \p V is to be overwritten by its user, least first: it should die
 /// there, and be in the register that the result is wanted in.
 static unsigned overwriteRank(Value *V) {
@@ -80,6 +119,10 @@ static Value *eor3Destination(Site &At) {
 
 ArrayRef<Fold> selectFolds() {
   static const Fold Folds[] = {
+      {{"compare_bound_cheaper", "select",
+        "x < c + 1 -> x <= c if c takes fewer instructions"},
+       compareBoundCheaper,
+       Stage::Select},
       {{"compare_as_call", "select",
         "a compare that is widened or tested -> its intrinsic"},
        compareAsCall,
@@ -87,6 +130,10 @@ ArrayRef<Fold> selectFolds() {
       {{"select_sides_swapped", "select",
         "sel(x < y, a, c) -> sel(x >= y, c, a)"},
        selectSidesSwapped,
+       Stage::Select},
+      {{"inverted_splat_is_bic", "select",
+        "and(x, splat(~s)) -> bic(x, splat(s))"},
+       invertedSplatAsBic,
        Stage::Select},
       {{"eor3_destination", "select",
         "eor3(x, y, z) -> the order that needs no move"},

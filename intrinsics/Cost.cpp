@@ -158,6 +158,16 @@ static unsigned genericWork(const Instruction &I) {
   return I.mayReadFromMemory() || isa<MinMaxIntrinsic>(I) ? 2 : 1;
 }
 
+/// Whether \p V, which is part of \p Code, accumulates into \p Kept and has no
+/// merging form, so that keeping the old value takes a copy.
+static bool overwrites(Value *V, Value *Kept, ArrayRef<Instruction *> Code) {
+  std::optional<Operation> Op =
+      is_contained(Code, V) ? matchOperation(V) : std::nullopt;
+  return Op && Op->IsCall && Op->Operands.size() > 2 &&
+         Op->Operands[0] == Kept &&
+         Op->Kind->Forms.front().Inactive == InactiveLanes::None;
+}
+
 Cost costOf(ArrayRef<Instruction *> Code, const Target &T) {
   Cost Total;
   SmallPtrSet<const Constant *, 4> Constants;
@@ -201,6 +211,9 @@ Cost costOf(ArrayRef<Instruction *> Code, const Target &T) {
         if (auto *C = dyn_cast<ConstantInt>(Scalar);
             C && !C->getValue().isSignedIntN(5))
           Total.Setup += std::max(2U, materialisationCost(*C)) - 1;
+    if (Op->is(RowId::Sel) &&
+        overwrites(Op->Operands[1], Op->Operands[2], Code))
+      ++Total.Work;
     // A select of a small constant is a predicated move.
     const APInt *Small;
     if (Op->is(RowId::Sel) && match(Op->Operands[1], m_APInt(Small)) &&

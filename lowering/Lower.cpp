@@ -17,6 +17,12 @@ ALWAYS_ENABLED_STATISTIC(NumLowered, "SVE calls lowered to generic IR");
 
 namespace svefold {
 
+static constexpr StringLiteral UndefinedReason =
+    "generic IR is undefined for some of its operands";
+static bool mayBeUndefined(const Operation &Op) {
+  return Op.Kind->LowerIf && !holds(*Op.Kind->LowerIf, Op.Operands, nullptr);
+}
+
 /// Why \p Op is better off as a call; empty if its generic form pays.
 static StringRef whyKeep(const Operation &Op, const Target &T,
                          bool KeepPartial) {
@@ -40,9 +46,7 @@ static StringRef whyKeep(const Operation &Op, const Target &T,
   if ((Op.is(RowId::UDiv) || Op.is(RowId::SDiv)) &&
       isa<Constant>(Op.Operands[1]))
     return "the back end would expand it, whatever the rules and -Os say";
-  if (Op.Kind->LowerIf && !holds(*Op.Kind->LowerIf, Op.Operands, nullptr))
-    return "generic IR is undefined for some of its operands";
-  return "";
+  return mayBeUndefined(Op) ? UndefinedReason : "";
 }
 
 static Value *lowerToGeneric(const Operation &Op) {
@@ -74,6 +78,9 @@ PreservedAnalyses LowerPass::run(Function &F, FunctionAnalysisManager &AM) {
     std::optional<Operation> Op = matchOperation(Call);
     StringRef Reason = Op ? whyKeep(*Op, T, Time == Early)
                           : "it has no exact generic form here";
+    // The reason that holds under any predicate is the one to report.
+    if (OnlyReport && Op && Op->Kind->Generic && mayBeUndefined(*Op))
+      Reason = UndefinedReason;
     Value *Generic = nullptr;
     if (Mode == Lowering::VP && Op && (Op->Predicate || !Reason.empty()))
       Generic = Time == Early ? nullptr : expandCallPredicated(*Call);

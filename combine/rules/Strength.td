@@ -59,6 +59,16 @@ def large_pow2 : Macro<(of $c), (and (pow2 $c), (ugt $c, 255))>;
 let Stage = "Select" in {
   def mul_pow2_plus_one
       : Rule<(Mul $x, imm:$c), (Add $x, (Lsl $x, (log2 (sub $c, 1)))), (large_pow2 (sub $c, 1))>;
+  // The back end makes one `adr` of these.
+  def mul_as_adr
+      : Rule<(Mul $x, imm:$c), (Add $x, (Lsl $x, (log2 (sub $c, 1)))),
+             (and (uge (or (and $c, 0), width), 32), (and (pow2 (sub $c, 1)), (ult (sub $c, 3), 7)))>;
   def mul_pow2_minus_one
       : Rule<(Mul $x, imm:$c), (Sub (Lsl $x, (log2 (add $c, 1))), $x), (large_pow2 (add $c, 1))>;
 }
+
+// InstCombine makes an `or` of a sum whose terms share no bit, which hides an `adr`.
+let Stage = "Select" in
+  foreach n = [1, 2, 3] in
+    def "orr_as_adr" # n : Rule<(Orr (Lsl $x, n), imm:$c), (!cast<Row>("Adr" # !substr("BHWD", n, 1)) $c, $x),
+                                (ult $c, !shl(1, n))>;

@@ -1,5 +1,6 @@
 // Compiles each defined intrinsic alone, as clang would call it, with and
-// without the plugin. No case may take more instructions with it.
+// without the plugin. No case may take more instructions with it, unless it
+// loses a slow one.
 
 #include "test/differential/Bench.h"
 #include "test/differential/Cases.h"
@@ -146,6 +147,13 @@ static StringMap<Listing> assemble(const Bench &Tools, Module &M) {
   return Listings;
 }
 
+/// Divides, reductions, gathers and scatters, each worth several others.
+static size_t slowInstructions(const Listing &Code) {
+  static const Regex Slow("^([suf]divr?|[suf]?(add|max|min|maxnm|minnm|and|or|"
+                          "eor)v) .*z[0-9]|\\[.*z[0-9]+\\.[sd].*]$");
+  return count_if(Code, [](StringRef Line) { return Slow.match(Line); });
+}
+
 /// Removes the functions that are the same in both, to save compiling them.
 static void dropCommonFunctions(Module &One, Module &Other) {
   ModuleSlotTracker Slots(&One), OtherSlots(&Other);
@@ -203,7 +211,8 @@ int main(int Argc, char **Argv) {
     if (StockIsWrong && !After.empty()) {
       ++Better;
     } else if (After.empty() ||
-               (After.size() > Before.size() && !Before.empty())) {
+               (After.size() > Before.size() && !Before.empty() &&
+                slowInstructions(After) >= slowInstructions(Before))) {
       ++Worse;
       outs() << "WORSE " << V.name() << "\n  stock:   " << join(Before, "; ")
              << "\n  SVEFold: "
