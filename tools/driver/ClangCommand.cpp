@@ -1,7 +1,5 @@
 #include "tools/driver/ClangCommand.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/Allocator.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -56,18 +54,14 @@ static void noteChoice(StringRef Argument, Request &R) {
 }
 
 static Expected<Request> readRequest(ArrayRef<std::string> Arguments) {
-  SmallVector<const char *> Expanded;
-  for (const std::string &Argument : Arguments)
-    Expanded.push_back(Argument.c_str());
-  BumpPtrAllocator Strings;
-  if (Error Failure = cl::ExpansionContext(Strings, cl::TokenizeGNUCommandLine)
-                          .expandResponseFiles(Expanded))
+  CommandLine Expanded;
+  if (Error Failure = expandResponseFiles(Arguments).moveInto(Expanded))
     return Failure;
 
   Request R;
   for (size_t I = 0; I < Expanded.size(); ++I) {
     StringRef Argument = Expanded[I];
-    StringRef Next = I + 1 < Expanded.size() ? Expanded[I + 1] : "";
+    StringRef Next = I + 1 < Expanded.size() ? Expanded[I + 1].c_str() : "";
     if (StringRef Joined = Argument;
         Joined.consume_front("-mllvm=") && isPluginOption(Joined)) {
       R.PluginOptions.emplace_back(Joined);

@@ -1,6 +1,7 @@
 #include "tools/driver/Toolchain.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -30,6 +31,10 @@ Expected<std::string> findClang() {
   if (!Path || !sys::fs::can_execute(*Path))
     return createStringError("cannot find " + Chosen +
                              ", which SVEFOLD_CLANG names");
+  // Asking a driver for its version would start drivers without end.
+  if (SmallString<256> Real; !sys::fs::real_path(*Path, Real) &&
+                             sys::path::filename(Real).starts_with("svefold-c"))
+    return createStringError("SVEFOLD_CLANG must name clang, not " + Real);
   Expected<Captured> Answer = capture({*Path, "-dumpversion"});
   if (!Answer)
     return Answer.takeError();
@@ -49,12 +54,24 @@ Expected<std::string> findPlugin() {
   return std::string(Path);
 }
 
+Expected<CommandLine> expandResponseFiles(ArrayRef<std::string> Arguments,
+                                          StringRef Directory) {
+  SmallVector<const char *> Words;
+  for (const std::string &Argument : Arguments)
+    Words.push_back(Argument.c_str());
+  BumpPtrAllocator Strings;
+  if (Error Failure = cl::ExpansionContext(Strings, cl::TokenizeGNUCommandLine)
+                          .setCurrentDir(Directory)
+                          .expandResponseFiles(Words))
+    return Failure;
+  return CommandLine(Words.begin(), Words.end());
+}
+
 Expected<Captured> capture(ArrayRef<std::string> Command) {
   SmallString<128> Log;
   if (std::error_code Failure =
           sys::fs::createTemporaryFile("svefold", "log", Log))
-    return createStringError("cannot create a temporary file: " +
-                             Failure.message());
+    return createFileError(Log, Failure);
   FileRemover Remover(Log);
   std::string Failure;
   int Status = sys::ExecuteAndWait(

@@ -22,6 +22,11 @@ llvm::Expected<std::string> findClang();
 /// The plugin that was built or installed with the running program.
 llvm::Expected<std::string> findPlugin();
 
+/// Replaces each `@FILE`, found from \p Directory, by the arguments in it.
+llvm::Expected<CommandLine>
+expandResponseFiles(llvm::ArrayRef<std::string> Arguments,
+                    llvm::StringRef Directory = "");
+
 struct Captured {
   int Status;
   std::string Output;
