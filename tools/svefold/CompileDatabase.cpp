@@ -29,21 +29,40 @@ static CommandLine tokenise(StringRef Command) {
 
 static CommandLine flagsOf(ArrayRef<std::string> Words, const Compilation &C) {
   // The compiler may follow a launcher such as ccache.
-  Words = Words.drop_until(
-      [](StringRef W) { return W.starts_with("-") || W.starts_with("@"); });
+  auto Program =
+      Words.take_until([](StringRef W) { return W.starts_with("-"); });
   CommandLine Flags;
-  for (size_t I = 0; I < Words.size(); ++I) {
+  if (languageOf(C.File) == Language::C && any_of(Program, [](StringRef W) {
+        return sys::path::filename(W).contains("++");
+      }))
+    Flags.push_back("-xc++");
+  for (size_t I = Program.size(); I < Words.size(); ++I) {
     StringRef Word = Words[I];
+    std::string Path = absolute(C.Directory, Word);
+    bool IsInput = sys::fs::equivalent(Path, C.File) ||
+                   (languageOf(Word) && sys::fs::is_regular_file(Path) && I &&
+                    Words[I - 1] != "-include");
     if (is_contained({"-o", "-MF", "-MT", "-MQ", "-MJ"}, Word))
       ++I;
-    else if (!is_contained({"-c", "--"}, Word) && !Word.starts_with("-M") &&
-             !Word.starts_with("-Wp,-M") && !Word.starts_with("-save-temps") &&
-             !sys::fs::equivalent(absolute(C.Directory, Word), C.File))
+    // CMake's precompiled header may be unbuilt, and fits only the build's own
+    // flags. CMake includes its source too.
+    else if (Words.slice(I).take_front(2).equals({"-Xclang", "-include-pch"}))
+      I += 3;
+    else if (!IsInput && !is_contained({"-c", "--", "-emit-llvm"}, Word) &&
+             !Word.starts_with("-M") && !Word.starts_with("-Wp,-M") &&
+             !Word.starts_with("-save-temps"))
       Flags.emplace_back(Word);
   }
   return Flags;
 }
 
+static bool emitsCode(const Compilation &C) {
+  return languageOf(C.File) && none_of(C.Flags, [](StringRef F) {
+           return F == "c-header" || F == "c++-header";
+         });
+}
+
+/// Leaves the whole command in the flags.
 static bool fromJSON(const json::Value &Entry, Compilation &C, json::Path P) {
   json::ObjectMapper Fields(Entry, P);
   std::optional<CommandLine> Arguments;
@@ -52,8 +71,7 @@ static bool fromJSON(const json::Value &Entry, Compilation &C, json::Path P) {
       !Fields.map("file", C.File) || !Fields.map("arguments", Arguments) ||
       (!Arguments && !Fields.map("command", Command)))
     return false;
-  C.File = absolute(C.Directory, C.File);
-  C.Flags = flagsOf(Arguments ? *Arguments : tokenise(Command), C);
+  C.Flags = Arguments ? *Arguments : tokenise(Command);
   return true;
 }
 
@@ -64,9 +82,22 @@ Expected<std::vector<Compilation>> readCompileDatabase(StringRef Path) {
   Expected<std::string> Text = readFile(File);
   if (!Text)
     return Text.takeError();
-  auto Entries = json::parse<std::vector<Compilation>>(*Text, "entry");
+  StringRef JSON = *Text;
+  JSON.consume_front("\xEF\xBB\xBF");
+  auto Entries = json::parse<std::vector<Compilation>>(JSON, "entry");
   if (!Entries)
     return createFileError(File, Entries.takeError());
+  if (std::error_code Failure = sys::fs::make_absolute(File))
+    return createFileError(File, Failure);
+  for (Compilation &C : *Entries) {
+    C.Directory = absolute(sys::path::parent_path(File), C.Directory);
+    C.File = absolute(C.Directory, C.File);
+    Expected<CommandLine> Words = expandResponseFiles(C.Flags, C.Directory);
+    if (!Words)
+      return Words.takeError();
+    C.Flags = flagsOf(*Words, C);
+  }
+  erase_if(*Entries, std::not_fn(emitsCode));
   return Entries;
 }
 

@@ -10,11 +10,12 @@ namespace svefold {
 struct Compilation {
   std::string Directory;
   std::string File;
-  /// Without the compiler, the input, and flags that name or add outputs.
+  /// Without the compiler, the inputs, and flags that name or add outputs.
   CommandLine Flags;
 };
 
-/// \p Path is the database or its folder.
+/// The entries that compile C, C++ or LLVM IR to code. \p Path is the database
+/// or its folder.
 llvm::Expected<std::vector<Compilation>>
 readCompileDatabase(llvm::StringRef Path);
 

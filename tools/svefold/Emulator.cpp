@@ -48,10 +48,12 @@ void Emulator::feed(int Pipe) {
   signal(SIGPIPE, OldHandler);
 }
 
-Expected<int> Emulator::run(StringRef Program, unsigned Bits,
+Expected<int> Emulator::run(StringRef Program, VectorLength Length,
                             std::optional<StringRef> OutputFile,
                             std::optional<StringRef> ErrorFile) {
-  std::string CPU = formatv("max,sve-default-vector-length={0}", Bits / 8);
+  std::string CPU =
+      formatv("max,sve-default-vector-length={0},sme-default-vector-length={1}",
+              Length.Bits / 8, Length.StreamingBits / 8);
   int Pipe[2];
   std::optional<std::string> Input;
   if (ReplayInput) {

@@ -10,14 +10,19 @@
 
 namespace svefold {
 
+/// Vector lengths in bits, outside and inside streaming mode.
+struct VectorLength {
+  unsigned Bits, StreamingBits;
+};
+
 class Emulator {
 public:
   /// With \p ReplayInput, every run reads the same standard input.
   static llvm::Expected<Emulator> find(bool ReplayInput);
 
-  /// Runs \p Program with vectors of \p Bits bits. Gives its exit status as a
+  /// Runs \p Program with vectors of \p Length. Gives its exit status as a
   /// shell would. A stream without a file is this process's own.
-  llvm::Expected<int> run(llvm::StringRef Program, unsigned Bits,
+  llvm::Expected<int> run(llvm::StringRef Program, VectorLength Length,
                           std::optional<llvm::StringRef> OutputFile = {},
                           std::optional<llvm::StringRef> ErrorFile = {});
 

@@ -6,8 +6,12 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -19,8 +23,8 @@ static Command Explain("explain",
                        "Show the rules that fired, and the assembly beside "
                        "stock clang's",
                        explain);
-static cl::opt<std::string> File(cl::Positional, cl::sub(Explain),
-                                 cl::desc("[FILE] [-- compiler flags]"));
+static cl::list<std::string> Sources(cl::Positional, cl::sub(Explain),
+                                     cl::desc("[FILE...] [-- compiler flags]"));
 static cl::opt<std::string>
     Database("compile-commands", cl::sub(Explain), cl::value_desc("path"),
              cl::desc("Take flags from this compile_commands.json or build "
@@ -32,32 +36,43 @@ static cl::opt<std::string>
          cl::desc("Only the functions whose name holds this text"));
 static cl::opt<bool> AsJSON("json", cl::sub(Explain), cl::desc("Print JSON"));
 
-static Expected<std::vector<Compilation>> chooseCompilations(bool HasFlags) {
-  using Compilations = std::vector<Compilation>;
-  if (File.empty() && !Database.empty()) {
-    Expected<Compilations> All = readCompileDatabase(Database);
-    if (All)
-      erase_if(*All, [](const Compilation &C) {
-        return !languageOf(C.File).has_value();
-      });
-    return All;
-  }
-  if (Error Unusable = sourceLanguage(File).takeError())
-    return Unusable;
+static Expected<Compilation> compilationOf(const std::string &File,
+                                           bool HasFlags) {
   std::string Path = Database;
   if (Path.empty() && !HasFlags)
     Path = findCompileDatabase(File);
   if (!Path.empty()) {
-    Expected<Compilations> All = readCompileDatabase(Path);
+    auto All = readCompileDatabase(Path);
     if (!All)
       return All.takeError();
     for (const Compilation &C : *All)
       if (sys::fs::equivalent(C.File, File))
-        return Compilations{C};
+        return C;
     if (!Database.empty())
       return createStringError(Path + " has no entry for " + File);
   }
-  return Compilations{{".", File, {}}};
+  SmallString<256> Here;
+  if (std::error_code Failure = sys::fs::current_path(Here))
+    return createFileError(".", Failure);
+  return Compilation{std::string(Here), File, {}};
+}
+
+static Expected<std::vector<Compilation>>
+chooseCompilations(ArrayRef<std::string> Flags) {
+  if (Sources.empty() && !Database.empty()) {
+    auto All = readCompileDatabase(Database);
+    if (All && All->empty())
+      return createStringError(Database + " lists no C, C++ or LLVM IR file");
+    return All;
+  }
+  if (Error Unusable = checkSources(Sources, Flags))
+    return Unusable;
+  std::vector<Compilation> Chosen;
+  for (const std::string &File : Sources)
+    if (Error Failure =
+            compilationOf(File, !Flags.empty()).moveInto(Chosen.emplace_back()))
+      return Failure;
+  return Chosen;
 }
 
 static std::string modelledCPU(ArrayRef<std::string> Flags) {
@@ -72,25 +87,48 @@ static std::string modelledCPU(ArrayRef<std::string> Flags) {
 static Expected<std::vector<AssemblyFunction>>
 assemblyOf(Compiler Which, const FileExplanation &Result,
            const CommandLine &Extra, const Workspace &Work) {
-  Expected<Language> Lang = sourceLanguage(Result.File);
-  if (!Lang)
-    return Lang.takeError();
   CommandLine Arguments = Result.Flags;
+  // Remarks must name files that can be read.
+  erase_if(Arguments, [](StringRef F) {
+    return F.starts_with("-ffile-prefix-map=") ||
+           F.starts_with("-fdebug-prefix-map=");
+  });
   append_range(Arguments, Extra);
   append_values(Arguments, "-S", "-fno-lto", "-g0", "-fverbose-asm",
-                "-Wno-override-module", "-Qunused-arguments", Result.File);
-  if (Error Failure = Work.compile(Which, *Lang, Arguments, "code.s"))
+                "-Wno-error", "-Wno-override-module", "-Qunused-arguments",
+                Result.File);
+  if (Error Failure = Work.compile(Which, Arguments, "code.s"))
     return createFileError(Result.File, std::move(Failure));
   Expected<std::string> Text = readFile(Work.path("code.s"));
   if (!Text)
     return Text.takeError();
   std::vector<AssemblyFunction> Functions = parseAssembly(*Text);
+  if (Functions.empty() && StringRef(*Text).contains("-- Begin function"))
+    return createStringError("'" + Result.File +
+                             "': the target is not AArch64 with ELF objects");
   erase_if(Functions, [](const AssemblyFunction &F) {
     return F.Name != Only && !StringRef(demangle(F.Name)).contains(Only);
   });
   if (Error Failure = modelLoops(Functions, Result.CPU, Work))
     return Failure;
   return Functions;
+}
+
+/// Without this, a report in which nothing changed would not say why.
+static void warnIfUnoptimised(StringRef File, StringRef Level) {
+  auto Warn = [&](StringRef Why) {
+    WithColor::warning(errs(), "svefold") << File << ": " << Why << '\n';
+  };
+  if (Level == "-O0")
+    return Warn("nothing is optimised at -O0; add '-- -O2'");
+  if (!is_contained({".ll", ".bc"}, sys::path::extension(File)))
+    return;
+  LLVMContext Context;
+  SMDiagnostic Ignored;
+  std::unique_ptr<Module> M = getLazyIRFileModule(File, Ignored, Context);
+  if (M && any_of(*M, [](const Function &F) { return F.hasOptNone(); }))
+    Warn("optnone functions are not optimised; emit the IR with "
+         "'-O2 -Xclang -disable-llvm-passes'");
 }
 
 /// Leaves the current folder at that of \p C.
@@ -101,8 +139,12 @@ static Expected<FileExplanation> examine(const Compilation &C,
     return createFileError(C.Directory, Failure);
   FileExplanation Result{C.File, C.Flags};
   append_range(Result.Flags, Flags);
-  if (none_of(Result.Flags, [](StringRef F) { return F.starts_with("-O"); }))
+  if (Error Unusable = checkSources(C.File, Result.Flags))
+    return Unusable;
+  auto IsLevel = [](StringRef F) { return F.starts_with("-O"); };
+  if (none_of(Result.Flags, IsLevel))
     Result.Flags.push_back("-O2");
+  warnIfUnoptimised(C.File, *find_if(reverse(Result.Flags), IsLevel));
   Result.CPU = modelledCPU(Result.Flags);
 
   std::string Record = Work.path("remarks");
@@ -113,6 +155,8 @@ static Expected<FileExplanation> examine(const Compilation &C,
   auto Stock = assemblyOf(Compiler::Stock, Result, {"-w"}, Work);
   if (!Stock)
     return Stock.takeError();
+  if (Folded->empty() && Stock->empty())
+    return Result;
   Expected<std::string> Bytes = readFile(Record);
   if (!Bytes)
     return Bytes.takeError();
@@ -134,14 +178,15 @@ static Expected<FileExplanation> examine(const Compilation &C,
 }
 
 static Expected<int> explain(ArrayRef<std::string> Flags) {
-  auto Compilations = chooseCompilations(!Flags.empty());
+  auto Compilations = chooseCompilations(Flags);
   if (!Compilations)
     return Compilations.takeError();
   auto Work = Workspace::create();
   if (!Work)
     return Work.takeError();
 
-  bool IsSweep = File.empty();
+  bool IsSweep = Sources.size() != 1;
+  bool Found = Only.empty();
   int Status = 0;
   json::Array Files;
   for (auto [Index, C] : enumerate(*Compilations)) {
@@ -155,15 +200,19 @@ static Expected<int> explain(ArrayRef<std::string> Flags) {
       WithColor::error(errs(), "svefold")
           << toString(Result.takeError()) << '\n';
       Status = 2;
-    } else if (!IsSweep && !Only.empty() && Result->Functions.empty()) {
-      return createStringError(File + " emits no function named " + Only);
-    } else if (AsJSON) {
+      continue;
+    }
+    Found |= !Result->Functions.empty();
+    if (AsJSON) {
       Files.push_back(toJSON(*Result));
-    } else {
+    } else if (Only.empty() || !Result->Functions.empty()) {
       print(*Result, outs());
       outs().flush();
     }
   }
+  if (!Found && !Status)
+    return createStringError((IsSweep ? "the build" : Sources.front()) +
+                             " emits no function named " + Only);
   if (AsJSON)
     outs() << formatv("{0:2}\n",
                       json::Value(json::Object{{"files", std::move(Files)}}));

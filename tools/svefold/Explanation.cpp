@@ -3,6 +3,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/WithColor.h"
 
@@ -75,21 +76,44 @@ static std::vector<std::string> column(StringRef Title,
   return Rows;
 }
 
+/// Breaks the rows that are wider than \p Limit, after a comma if there is one.
+static std::vector<std::string> wrap(std::vector<std::string> Rows,
+                                     size_t Limit) {
+  std::vector<std::string> Wrapped;
+  for (std::string &Row : Rows) {
+    while (Row.size() > Limit) {
+      size_t Comma = Row.rfind(", ", Limit - 1);
+      size_t End = Comma == std::string::npos ? Limit : Comma + 1;
+      Wrapped.push_back(Row.substr(0, End));
+      StringRef Margin = Row[0] == '|'   ? "|   "
+                         : Row[0] == '+' ? "+   "
+                                         : "    ";
+      Row = (Margin + StringRef(Row).substr(End).ltrim()).str();
+    }
+    Wrapped.push_back(Row);
+  }
+  return Wrapped;
+}
+
 static void printSideBySide(const FunctionExplanation &F, raw_ostream &OS) {
-  std::vector<std::string> Left = column("stock", F.Stock);
-  std::vector<std::string> Right = column("SVEFold", F.Folded);
+  // Outside a terminal, only long symbols need a limit.
+  unsigned Columns = sys::Process::StandardOutColumns();
+  size_t Limit = (std::max(Columns ? Columns : 160, 40u) - 4) / 2;
+  std::vector<std::string> Left = wrap(column("stock", F.Stock), Limit);
+  std::vector<std::string> Right = wrap(column("SVEFold", F.Folded), Limit);
   size_t Width = 0;
   for (const std::string &Row : Left)
-    Width = std::max(Width, Row.size() + 3);
+    Width = std::max(Width, Row.size() + 2);
   Left.resize(std::max(Left.size(), Right.size()));
   Right.resize(Left.size());
   for (auto [Index, Old, New] : enumerate(Left, Right)) {
     auto Print = [&, IsTitle = Index == 0](StringRef Cell) {
-      WithColor(OS,
-                Cell.starts_with("+") ? raw_ostream::MAGENTA
-                                      : raw_ostream::SAVEDCOLOR,
-                IsTitle)
-          << Cell;
+      if (IsTitle)
+        WithColor(OS, raw_ostream::SAVEDCOLOR, /*Bold=*/true) << Cell;
+      else if (Cell.starts_with("+"))
+        WithColor(OS, raw_ostream::MAGENTA) << Cell;
+      else
+        OS << Cell;
     };
     OS << "  ";
     Print(Old);
@@ -111,6 +135,9 @@ static bool isUntouched(const FunctionExplanation &F) {
 void print(const FileExplanation &File, raw_ostream &OS) {
   OS << formatv("{0}  ({1}; cycles an iteration modelled for {2})\n", File.File,
                 join(File.Flags, " "), File.CPU);
+  if (File.Functions.empty())
+    OS << "\nNo functions are emitted. Templates, inline and static functions "
+          "need a caller.\n";
   SourceLines Source;
   std::vector<std::string> Untouched;
   for (const FunctionExplanation &F : File.Functions) {

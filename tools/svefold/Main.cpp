@@ -1,9 +1,11 @@
 // The svefold command: picks a subcommand and reports its errors.
 
+#include "tools/driver/Toolchain.h"
 #include "tools/svefold/Command.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 #include <map>
 
@@ -46,7 +48,7 @@ static Expected<int> dispatch(ArrayRef<const char *> Arguments) {
                              " '" + Name + "'; see 'svefold --help'");
 
   auto Own = Arguments.take_until([](StringRef A) { return A == "--"; });
-  auto Flags = Arguments.drop_front(std::min(Own.size() + 1, Arguments.size()));
+  auto Rest = Arguments.drop_front(std::min(Own.size() + 1, Arguments.size()));
   std::string Complaint;
   raw_string_ostream Stream(Complaint);
   if (!cl::ParseCommandLineOptions(Own.size(), Own.data(), "", &Stream)) {
@@ -54,13 +56,18 @@ static Expected<int> dispatch(ArrayRef<const char *> Arguments) {
     if (Complaint.empty())
       return 2;
     StringRef Line = StringRef(Complaint).split('\n').first;
-    return createStringError(Line.split(": ").second);
+    Line = Line.split(": ").second.split(".  Try:").first;
+    return createStringError(Line + "; see 'svefold " + Name + " --help'");
   }
-  return Found->second->Run(
-      std::vector<std::string>(Flags.begin(), Flags.end()));
+  auto Flags = expandResponseFiles(CommandLine(Rest.begin(), Rest.end()));
+  if (!Flags)
+    return Flags.takeError();
+  return Found->second->Run(*Flags);
 }
 
 int main(int Count, const char **Arguments) {
+  if (!sys::Process::GetEnv("NO_COLOR").value_or("").empty())
+    WithColor::setAutoDetectFunction([](const raw_ostream &) { return false; });
   Expected<int> Status = dispatch(ArrayRef(Arguments, Count));
   if (Status)
     return *Status;

@@ -5,6 +5,7 @@
 #include "tools/svefold/Workspace.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
@@ -14,8 +15,8 @@ using namespace svefold;
 static Expected<int> run(ArrayRef<std::string> Flags);
 
 static Command Run("run", "Build a program and run it under QEMU", run);
-static cl::opt<std::string> File(cl::Positional, cl::sub(Run),
-                                 cl::desc("FILE [-- compiler flags]"));
+static cl::list<std::string> Files(cl::Positional, cl::sub(Run),
+                                   cl::desc("FILE... [-- compiler flags]"));
 static cl::opt<std::string>
     LengthList("vl", cl::sub(Run), cl::value_desc("bits,...|all"),
                cl::desc("Vector lengths to run at (default: 128)"));
@@ -26,21 +27,27 @@ static cl::opt<bool>
 
 static constexpr unsigned AllLengths[] = {128, 256, 512, 1024, 2048};
 
+/// The shortest and the longest length that \p Flags allow: \p Option with N
+/// allows one, and with N+ that one or more.
+static std::pair<unsigned, unsigned> allowedLengths(ArrayRef<std::string> Flags,
+                                                    StringRef Option) {
+  for (StringRef Flag : reverse(Flags))
+    if (unsigned Bits; Flag.consume_front(Option) &&
+                       !Flag.consumeInteger(10, Bits) &&
+                       is_contained(AllLengths, Bits))
+      return {Bits, Flag.empty() ? Bits : 2048};
+  return {128, 2048};
+}
+
 static Expected<SmallVector<unsigned>>
 chooseLengths(ArrayRef<std::string> Flags) {
-  // -msve-vector-bits=N allows one length, and N+ that one or more.
-  unsigned Least = 128, Most = 2048;
-  for (StringRef Flag : Flags)
-    if (unsigned Bits; Flag.consume_front("-msve-vector-bits=") &&
-                       !Flag.consumeInteger(10, Bits) &&
-                       is_contained(AllLengths, Bits)) {
-      Least = Bits;
-      Most = Flag.empty() ? Bits : 2048;
-    }
-  auto Allowed = [&](unsigned Bits) { return Bits >= Least && Bits <= Most; };
+  auto Range = allowedLengths(Flags, "-msve-vector-bits=");
+  auto Allowed = [&](unsigned Bits) {
+    return Bits >= Range.first && Bits <= Range.second;
+  };
 
   if (!LengthList.getNumOccurrences())
-    return SmallVector<unsigned>{Least};
+    return SmallVector<unsigned>{Range.first};
   if (LengthList == "all")
     return SmallVector<unsigned>(make_filter_range(AllLengths, Allowed));
   SmallVector<StringRef> Items;
@@ -72,9 +79,10 @@ struct Session {
   Workspace &Work;
   Emulator &QEMU;
 
-  Error build(Language Lang, ArrayRef<std::string> Flags);
-  Expected<Outcome> record(StringRef Build, unsigned Bits, bool ShowErrors);
-  Expected<int> check(unsigned Bits);
+  Error build(ArrayRef<std::string> Flags);
+  Expected<Outcome> record(StringRef Build, VectorLength Length,
+                           bool ShowErrors);
+  Expected<int> check(VectorLength Length);
 };
 
 } // namespace
@@ -84,7 +92,7 @@ static bool enablesAddressSanitizer(StringRef Flag) {
          is_contained(split(Flag, ','), "address");
 }
 
-Error Session::build(Language Lang, ArrayRef<std::string> Flags) {
+Error Session::build(ArrayRef<std::string> Flags) {
   CommandLine Runtime;
   if (any_of(Flags, enablesAddressSanitizer)) {
     // Debian's only AArch64 runtime is GCC's. Its leak check fails in QEMU.
@@ -93,12 +101,16 @@ Error Session::build(Language Lang, ArrayRef<std::string> Flags) {
   }
   auto Build = [&](StringRef Name, Compiler Which, const CommandLine &Extra) {
     // Line tables give warnings their line.
-    CommandLine Arguments = {"-O2", "-gline-tables-only", File};
+    CommandLine Arguments = {"-O2", "-gline-tables-only"};
+    append_range(Arguments, Files);
     append_range(Arguments, Runtime);
     append_range(Arguments, Flags);
     append_range(Arguments, Extra);
+    if (any_of(Arguments,
+               [](StringRef A) { return languageOf(A) == Language::CXX; }))
+      Arguments.push_back("-lstdc++");
     Arguments.push_back("-lm");
-    return Work.compile(Which, Lang, Arguments, Name);
+    return Work.compile(Which, Arguments, Name);
   };
   if (Error Failure = Build("optimised", Compiler::SVEFold, {}))
     return Failure;
@@ -110,12 +122,13 @@ Error Session::build(Language Lang, ArrayRef<std::string> Flags) {
                {"-w", "-mllvm", "-svefold-scramble-inactive"});
 }
 
-Expected<Outcome> Session::record(StringRef Build, unsigned Bits,
+Expected<Outcome> Session::record(StringRef Build, VectorLength Length,
                                   bool ShowErrors) {
-  std::string Log = Work.path(formatv("{0}.{1}.out", Build, Bits));
+  std::string Log = Work.path(formatv("{0}.{1}.out", Build, Length.Bits));
+  FileRemover Remover(Log);
   Outcome Result;
   if (Error Failure =
-          QEMU.run(Work.path(Build), Bits, Log,
+          QEMU.run(Work.path(Build), Length, Log,
                    ShowErrors ? std::nullopt : std::optional<StringRef>(""))
               .moveInto(Result.Status))
     return Failure;
@@ -142,14 +155,14 @@ static std::string difference(const Outcome &Got, const Outcome &Want) {
                  Line(Got.Output), Line(Want.Output));
 }
 
-Expected<int> Session::check(unsigned Bits) {
-  Outcome Optimised, Reference, Scrambled;
-  if (Error Failure = record("optimised", Bits, true).moveInto(Optimised))
+Expected<int> Session::check(VectorLength Length) {
+  Outcome Optimised, Reference, Scrambled, Again;
+  if (Error Failure = record("optimised", Length, true).moveInto(Optimised))
     return Failure;
   (outs() << Optimised.Output).flush();
-  if (Error Failure = record("reference", Bits, false).moveInto(Reference))
+  if (Error Failure = record("reference", Length, false).moveInto(Reference))
     return Failure;
-  if (Error Failure = record("scrambled", Bits, false).moveInto(Scrambled))
+  if (Error Failure = record("scrambled", Length, false).moveInto(Scrambled))
     return Failure;
 
   std::string Problem;
@@ -160,10 +173,17 @@ Expected<int> Session::check(unsigned Bits) {
   else if (How = difference(Optimised, Reference); !How.empty())
     Problem = "the result differs from the -O0 build's: " + How;
   if (Problem.empty()) {
-    errs() << formatv("svefold: {0} bits: same as the -O0 build\n", Bits);
+    errs() << formatv("svefold: {0} bits: same as the -O0 build\n",
+                      Length.Bits);
     return Optimised.Status;
   }
-  WithColor::error(errs(), "svefold") << Bits << " bits: " << Problem << '\n';
+  // A program that prints the time is no evidence against any build.
+  if (Error Failure = record("optimised", Length, false).moveInto(Again))
+    return Failure;
+  if (std::string How = difference(Again, Optimised); !How.empty())
+    Problem = "the result varies between runs of one build: " + How;
+  WithColor::error(errs(), "svefold")
+      << Length.Bits << " bits: " << Problem << '\n';
   return 1;
 }
 
@@ -171,9 +191,8 @@ static Expected<int> run(ArrayRef<std::string> Flags) {
   auto Lengths = chooseLengths(Flags);
   if (!Lengths)
     return Lengths.takeError();
-  Expected<Language> Lang = sourceLanguage(File);
-  if (!Lang)
-    return Lang.takeError();
+  if (Error Unusable = checkSources(Files))
+    return Unusable;
   Expected<Emulator> QEMU = Emulator::find(Check || Lengths->size() > 1);
   if (!QEMU)
     return QEMU.takeError();
@@ -182,14 +201,17 @@ static Expected<int> run(ArrayRef<std::string> Flags) {
     return Work.takeError();
 
   Session Builds{**Work, *QEMU};
-  if (Error Failure = Builds.build(*Lang, Flags))
+  if (Error Failure = Builds.build(Flags))
     return Failure;
+  auto [Least, Most] = allowedLengths(Flags, "-msve-streaming-vector-bits=");
   int FirstFailure = 0;
   for (unsigned Bits : *Lengths) {
+    VectorLength Length{Bits, std::clamp(Bits, Least, Most)};
     if (Lengths->size() > 1 && !Check)
       errs() << formatv("svefold: {0} bits\n", Bits);
-    Expected<int> Status = Check ? Builds.check(Bits)
-                                 : QEMU->run((*Work)->path("optimised"), Bits);
+    Expected<int> Status = Check
+                               ? Builds.check(Length)
+                               : QEMU->run((*Work)->path("optimised"), Length);
     if (!Status)
       return Status.takeError();
     if (!FirstFailure)

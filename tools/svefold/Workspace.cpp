@@ -5,6 +5,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include <csignal>
 
 using namespace llvm;
 
@@ -27,23 +28,41 @@ std::optional<Language> languageOf(StringRef File) {
   return std::nullopt;
 }
 
-Expected<Language> sourceLanguage(StringRef File) {
-  if (File.empty())
+Error checkSources(ArrayRef<std::string> Files, ArrayRef<std::string> Flags) {
+  if (Files.empty())
     return createStringError("no source file given");
-  if (Error Unreadable = readFile(File).takeError())
-    return Unreadable;
-  if (std::optional<Language> Lang = languageOf(File))
-    return *Lang;
-  return createStringError("'" + File +
-                           "' is not named as a C, C++ or LLVM IR file");
+  bool NamesLanguage =
+      any_of(Flags, [](StringRef F) { return F.starts_with("-x"); });
+  for (const std::string &File : Files) {
+    if (Error Unreadable = readFile(File).takeError())
+      return Unreadable;
+    if (!NamesLanguage && !languageOf(File))
+      return createStringError("'" + File +
+                               "' is not named as a C, C++ or LLVM IR file");
+  }
+  return Error::success();
+}
+
+/// LLVM's RemoveFileOnSignal does not take folders.
+static void removeOnSignal(StringRef Folder) {
+  static std::string Doomed;
+  Doomed = Folder;
+  auto RemoveAndStop = [](int Signal) {
+    (void)sys::fs::remove_directories(Doomed);
+    signal(Signal, SIG_DFL);
+    raise(Signal);
+  };
+  for (int Signal : {SIGHUP, SIGINT, SIGPIPE, SIGTERM})
+    if (signal(Signal, RemoveAndStop) == SIG_IGN)
+      signal(Signal, SIG_IGN);
 }
 
 Expected<std::unique_ptr<Workspace>> Workspace::create() {
   SmallString<128> Folder;
   if (std::error_code Failure =
           sys::fs::createUniqueDirectory("svefold", Folder))
-    return createStringError("cannot create a temporary folder: " +
-                             Failure.message());
+    return createFileError(Folder, Failure);
+  removeOnSignal(Folder);
   return std::unique_ptr<Workspace>(new Workspace(Folder));
 }
 
@@ -53,10 +72,10 @@ std::string Workspace::path(const Twine &Name) const {
   return (Folder + "/" + Name).str();
 }
 
-Error Workspace::compile(Compiler Which, Language Lang, CommandLine Arguments,
+Error Workspace::compile(Compiler Which, CommandLine Arguments,
                          StringRef Output) const {
   append_values(Arguments, "-o", path(Output));
-  Expected<CommandLine> Command = clangCommand(Which, Lang, Arguments);
+  Expected<CommandLine> Command = clangCommand(Which, Language::C, Arguments);
   if (!Command)
     return Command.takeError();
   if (sys::ExecuteAndWait(Command->front(),

@@ -11,8 +11,9 @@ namespace svefold {
 
 /// Goes by the name. LLVM IR counts as C++, whose runtime it may need.
 std::optional<Language> languageOf(llvm::StringRef File);
-/// The language of \p File, or why it cannot be compiled.
-llvm::Expected<Language> sourceLanguage(llvm::StringRef File);
+/// Why \p Files cannot be compiled with \p Flags, if so.
+llvm::Error checkSources(llvm::ArrayRef<std::string> Files,
+                         llvm::ArrayRef<std::string> Flags = {});
 
 llvm::Expected<std::string> readFile(const llvm::Twine &Path);
 
@@ -24,8 +25,8 @@ public:
   std::string path(const llvm::Twine &Name) const;
 
   /// Compiles with \p Arguments into the file \p Output of this folder.
-  /// The compiler's messages go to standard error.
-  llvm::Error compile(Compiler Which, Language Lang, CommandLine Arguments,
+  /// Each input keeps its own language. Messages go to standard error.
+  llvm::Error compile(Compiler Which, CommandLine Arguments,
                       llvm::StringRef Output) const;
 
 private:
