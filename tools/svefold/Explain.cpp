@@ -114,21 +114,24 @@ assemblyOf(Compiler Which, const FileExplanation &Result,
   return Functions;
 }
 
-/// Without this, a report in which nothing changed would not say why.
-static void warnIfUnoptimised(StringRef File, StringRef Level) {
-  auto Warn = [&](StringRef Why) {
-    WithColor::warning(errs(), "svefold") << File << ": " << Why << '\n';
-  };
-  if (Level == "-O0")
-    return Warn("nothing is optimised at -O0; add '-- -O2'");
-  if (!is_contained({".ll", ".bc"}, sys::path::extension(File)))
-    return;
+static void warn(StringRef File, StringRef Message) {
+  WithColor::warning(errs(), "svefold") << File << ": " << Message << '\n';
+}
+
+/// Heeds what an IR file says of itself.
+static void inspectModule(FileExplanation &Result) {
   LLVMContext Context;
-  SMDiagnostic Ignored;
-  std::unique_ptr<Module> M = getLazyIRFileModule(File, Ignored, Context);
-  if (M && any_of(*M, [](const Function &F) { return F.hasOptNone(); }))
-    Warn("optnone functions are not optimised; emit the IR with "
-         "'-O2 -Xclang -disable-llvm-passes'");
+  SMDiagnostic LeftToClang;
+  auto M = getLazyIRFileModule(Result.File, LeftToClang, Context);
+  if (!M)
+    return;
+  // Clang would compile it for the default target, whatever its byte order.
+  const Triple &Target = M->getTargetTriple();
+  if (!Target.empty() && Target.getArch() != Triple::aarch64)
+    Result.Flags.insert(Result.Flags.begin(), "--target=" + Target.str());
+  if (any_of(*M, [](const Function &F) { return F.hasOptNone(); }))
+    warn(Result.File, "optnone functions are not optimised; emit the IR with "
+                      "'-O2 -Xclang -disable-llvm-passes'");
 }
 
 /// Leaves the current folder at that of \p C.
@@ -144,7 +147,10 @@ static Expected<FileExplanation> examine(const Compilation &C,
   auto IsLevel = [](StringRef F) { return F.starts_with("-O"); };
   if (none_of(Result.Flags, IsLevel))
     Result.Flags.push_back("-O2");
-  warnIfUnoptimised(C.File, *find_if(reverse(Result.Flags), IsLevel));
+  if (*find_if(reverse(Result.Flags), IsLevel) == "-O0")
+    warn(C.File, "nothing is optimised at -O0; add '-- -O2'");
+  if (is_contained({".ll", ".bc"}, sys::path::extension(C.File)))
+    inspectModule(Result);
   Result.CPU = modelledCPU(Result.Flags);
 
   std::string Record = Work.path("remarks");
