@@ -41,6 +41,9 @@ int main(int Count, char **Arguments) {
     Problem.print("ir-to-object", errs());
     return 1;
   }
+  if (const Triple &Own = M->getTargetTriple();
+      !Own.empty() && Own.getArch() != Triple::aarch64)
+    Check(createStringError("the input is for " + Own.str()));
   std::unique_ptr<TargetMachine> TM = createAArch64Machine();
   M->setTargetTriple(TM->getTargetTriple());
   M->setDataLayout(TM->createDataLayout());
