@@ -1,5 +1,6 @@
 """Fetches the libraries' sources from Debian and conda-forge, once."""
 
+import hashlib
 import shutil
 import subprocess
 from pathlib import Path
@@ -17,6 +18,10 @@ def run(*command: object, cwd: Path | None = None, stdin: str | None = None) -> 
     if done.returncode:
         raise ToolError(f"{words[0]} failed: {done.stderr.strip()[-2000:]}")
     return done.stdout
+
+
+def fingerprint(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 def debian_source(cache: Path, package: str) -> Path:

@@ -17,6 +17,7 @@ target_link_libraries(svefold-never-worse PRIVATE SVEFoldTableCases)
 
 add_test(NAME differential COMMAND svefold-differential)
 add_test(NAME never-worse COMMAND svefold-never-worse)
+add_test(NAME never-worse-constants COMMAND svefold-never-worse --constants 2,3)
 add_test(NAME differential-long CONFIGURATIONS Long COMMAND svefold-differential --all-immediates
   --ways evaluator,expansion,vp,all-O2,vp-O2,default-O2,streaming)
 add_test(NAME lowering-compiles CONFIGURATIONS Long COMMAND svefold-never-worse --lower all --constants 2,3)

@@ -147,10 +147,11 @@ static StringMap<Listing> assemble(const Bench &Tools, Module &M) {
   return Listings;
 }
 
-/// Divides, reductions, gathers and scatters, each worth several others.
+/// Divides, roots, reductions, gathers and scatters: each is worth several.
 static size_t slowInstructions(const Listing &Code) {
-  static const Regex Slow("^([suf]divr?|[suf]?(add|max|min|maxnm|minnm|and|or|"
-                          "eor)v) .*z[0-9]|\\[.*z[0-9]+\\.[sd].*]$");
+  static const Regex Slow(
+      "^([suf]divr?|fsqrt|[suf]?(add|max|min|maxnm|minnm|and|or|"
+      "eor)v) .*z[0-9]|\\[.*z[0-9]+\\.[sd].*]$");
   return count_if(Code, [](StringRef Line) { return Slow.match(Line); });
 }
 

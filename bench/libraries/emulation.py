@@ -1,30 +1,16 @@
-"""Builds one unit with one compiler, runs it and measures it."""
+"""Runs one program under QEMU: its checks, and the modelled cycles of its kernels."""
 
-import hashlib
 import json
-import os
 import re
 import subprocess
 from dataclasses import asdict, dataclass, field
 from itertools import product
 from pathlib import Path
 
-from fetch import ToolError, run
+from fetch import ToolError, fingerprint, run
 from suites import Unit
 
-STOCK = ["clang++-22", "--target=aarch64-linux-gnu"]
-FLAGS = ["-std=c++17", "-w", "-ffunction-sections", "-c"]
-LINK_FLAGS = ["-static", "-fuse-ld=lld", "-Wl,--gc-sections"]
 RUN_SECONDS = 600
-
-
-@dataclass
-class Build:
-    error: str = ""  # the compiler's, if it failed
-    seconds: float = 0
-    instructions: int = 0  # the compiler's, under callgrind
-    peak_kib: int = 0
-    code_bytes: int = 0
 
 
 @dataclass
@@ -34,42 +20,8 @@ class Behaviour:
     cycles: dict[str, int] = field(default_factory=dict)
 
 
-def fingerprint(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
-
-
 def emulator(bits: int) -> list[str]:
     return ["qemu-aarch64", "-cpu", f"max,sve-default-vector-length={bits // 8}"]
-
-
-def support_objects(unit: Unit, cache: Path) -> list[Path]:
-    objects = []
-    for source in unit.support:
-        obj = cache / f"{source.stem}-{fingerprint(source, unit.flags)}.o"
-        if not obj.exists():
-            run(*STOCK, *FLAGS, *unit.flags, source, "-o", obj)
-        objects.append(obj)
-    return objects
-
-
-def compile_one(command: list[str], obj: Path, result: Build, callgrind: bool) -> None:
-    command = [*command, "-o", str(obj)]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as compiler:
-        assert compiler.stderr
-        messages = compiler.stderr.read()
-        _, status, usage = os.wait4(compiler.pid, 0)
-    if status:
-        result.error = messages[:2000] or f"status {status}"
-        return
-    result.seconds += usage.ru_utime + usage.ru_stime
-    result.peak_kib = max(result.peak_kib, usage.ru_maxrss)
-    sections = re.findall(r"^\.text\S*\s+(\d+)", run("llvm-size-22", "-A", obj), re.M)
-    result.code_bytes += sum(map(int, sections))
-    if callgrind:
-        tool = ["valgrind", "--tool=callgrind", "--trace-children=yes"]
-        run(*tool, f"--callgrind-out-file={obj}.%p.callgrind", *command)
-        for profile in obj.parent.glob(f"{obj.name}.*.callgrind"):
-            result.instructions += int(re.findall(r"^summary: (\d+)", profile.read_text(), re.M)[0])
 
 
 def invocations(unit: Unit, program: Path) -> dict[str, list[str]]:
@@ -138,19 +90,3 @@ def behaviour(unit: Unit, program: Path, cache: Path, fresh: bool) -> Behaviour:
     if fresh or not saved.exists():
         saved.write_text(json.dumps(asdict(execute(unit, program))))
     return Behaviour(**json.loads(saved.read_text()))
-
-
-def build(
-    unit: Unit, compiler: list[str], program: Path, support: list[Path], count: bool
-) -> Build:
-    result = Build()
-    objects = [program.parent / f"{source.stem}.o" for source in unit.sources]
-    for source, obj in zip(unit.sources, objects):
-        compile_one([*compiler, "-O2", *FLAGS, *unit.flags, str(source)], obj, result, count)
-        if result.error:
-            return result
-    try:
-        run(*STOCK, *LINK_FLAGS, *objects, *support, "-o", program)
-    except ToolError as error:
-        result.error = str(error)
-    return result
