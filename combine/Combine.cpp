@@ -1,5 +1,6 @@
 #include "combine/Combine.h"
 #include "combine/Engine.h"
+#include "combine/Known.h"
 #include "intrinsics/Cost.h"
 #include "intrinsics/Facts.h"
 #include "intrinsics/Predicates.h"
@@ -66,6 +67,7 @@ private:
   Target Machine;
   const DominatorTree &Dominators;
   FactsCache Remembered;
+  KnownCache Evaluated;
   OverlapCache Overlaps;
   FastMathFlags SiteFlags;
   InstructionWorklist Worklist;
@@ -199,6 +201,7 @@ bool Combiner::commit(const RuleInfo &Info, Instruction &I, Value *New,
   });
   ++NumRewrites;
   Remembered.clear();
+  Evaluated.clear();
   replace(I, New);
   return true;
 }

@@ -167,8 +167,16 @@ static std::optional<Lanes> compute(Value *V, unsigned VScale) {
 }
 
 std::optional<Lanes> knownLanes(Value *V, unsigned VScale) {
-  std::optional<Lanes> Result = isKnown(V) ? compute(V, VScale) : std::nullopt;
-  return Result && !is_contained(*Result, std::nullopt) ? Result : std::nullopt;
+  if (!isKnown(V))
+    return std::nullopt;
+  Value *Length = ConstantInt::get(Type::getInt32Ty(V->getContext()), VScale);
+  if (const std::optional<Lanes> *Known = KnownCache::lookup(V, Length))
+    return *Known;
+  std::optional<Lanes> Result = compute(V, VScale);
+  if (Result && is_contained(*Result, std::nullopt))
+    Result.reset();
+  KnownCache::remember(V, Length, Result);
+  return Result;
 }
 
 } // namespace svefold

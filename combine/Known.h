@@ -5,8 +5,12 @@
 #define SVEFOLD_COMBINE_KNOWN_H
 
 #include "intrinsics/Evaluate.h"
+#include "intrinsics/PairCache.h"
 
 namespace svefold {
+
+/// By value and length. To be cleared after each rewrite, like FactsCache.
+using KnownCache = PairCache<std::optional<Lanes>>;
 
 /// A quick test of whether knownLanes can succeed.
 bool isKnown(llvm::Value *V);

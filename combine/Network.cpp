@@ -174,6 +174,10 @@ Value *Network::findValue() {
 /// Finds, for each input of \p Candidate, a node that gives the root's bytes.
 bool Network::fill(Shuffle &Candidate, unsigned NumInputs) {
   Type *Ty = Nodes.back().Ty;
+  const Shuffle &Own = *Nodes.back().Moves;
+  bool MovesAsRoot = std::tie(Own.Kind, Own.Size, Own.Amount, Own.Signed) ==
+                     std::tie(Candidate.Kind, Candidate.Size, Candidate.Amount,
+                              Candidate.Signed);
   for (int Input = 0; Input < int(NumInputs); ++Input) {
     bool IsScalar = Candidate.Kind == Shuffle::Insert && Input == 1;
     // One byte rules out most nodes.
@@ -185,7 +189,10 @@ bool Network::fill(Shuffle &Candidate, unsigned NumInputs) {
       if (Probed.Input == Input &&
           (Probed.Byte >= Bytes.size() || picked(Bytes, Probed) != Root[Probe]))
         return false;
-      return castsTo(Nodes[Index].Ty, IsScalar ? Ty->getScalarType() : Ty) &&
+      if (!castsTo(Nodes[Index].Ty, IsScalar ? Ty->getScalarType() : Ty))
+        return false;
+      // The root's own input fits, and is the dearest to trace.
+      return (MovesAsRoot && Index == Nodes.back().Inputs[Input]) ||
              everyByte([&](unsigned Length, unsigned Byte, Origin From) {
                Pick P = Candidate.pick(Byte, 16 * Machine.VScales[Length]);
                return P.Input == Pick::Zero ? From == 0
