@@ -55,6 +55,8 @@ ArrayRef<Fold> folds() {
 }
 
 Expected<RuleFilter> RuleFilter::create(const Options &Opts) {
+  if (Opts.Disable.empty() && Opts.Only.empty())
+    return RuleFilter();
   SmallVector<const RuleInfo *, 0> All;
   SmallVector<StringRef, 0> Known{LoopsGroup};
   for (const Rule &R : rules())

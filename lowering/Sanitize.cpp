@@ -7,11 +7,8 @@ using namespace llvm;
 
 namespace svefold {
 
-PreservedAnalyses ExposeAccessesPass::run(Function &F,
-                                          FunctionAnalysisManager &) {
-  if (!F.hasFnAttribute(Attribute::SanitizeAddress) ||
-      F.getParent()->getTargetTriple().getArch() != Triple::aarch64)
-    return PreservedAnalyses::all();
+static bool exposeAccesses(Function &F) {
+  bool Changed = false;
   for (Instruction &I : make_early_inc_range(instructions(F))) {
     auto *Call = dyn_cast<CallInst>(&I);
     if (!Call || !Call->mayReadOrWriteMemory())
@@ -19,9 +16,19 @@ PreservedAnalyses ExposeAccessesPass::run(Function &F,
     if (Value *Generic = expandCall(*Call)) {
       Call->replaceAllUsesWith(Generic);
       Call->eraseFromParent();
+      Changed = true;
     }
   }
-  return PreservedAnalyses::allInSet<CFGAnalyses>();
+  return Changed;
+}
+
+PreservedAnalyses ExposeAccessesPass::run(Module &M, ModuleAnalysisManager &) {
+  bool Changed = false;
+  if (M.getTargetTriple().getArch() == Triple::aarch64)
+    for (Function &F : M)
+      if (F.hasFnAttribute(Attribute::SanitizeAddress))
+        Changed |= exposeAccesses(F);
+  return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
 } // namespace svefold

@@ -11,8 +11,7 @@ namespace svefold {
 /// and at every optimisation level. It runs after selection, which would undo
 /// it.
 struct ExposeAccessesPass : llvm::PassInfoMixin<ExposeAccessesPass> {
-  llvm::PreservedAnalyses run(llvm::Function &F,
-                              llvm::FunctionAnalysisManager &);
+  llvm::PreservedAnalyses run(llvm::Module &M, llvm::ModuleAnalysisManager &);
   static bool isRequired() { return true; }
 };
 

@@ -76,7 +76,7 @@ static void pinMaskedLoads(Function &F, SmallVectorImpl<WeakVH> &Pins) {
                                      Load));
 }
 
-void registerGuards(PassInstrumentationCallbacks &Callbacks) {
+static void registerGuards(PassInstrumentationCallbacks &Callbacks) {
   Callbacks.registerShouldRunOptionalPassCallback(
       [](StringRef Pass, const Any &Unit) {
         Function *F = guarded(Pass, "VectorCombinePass", Unit);
@@ -97,6 +97,12 @@ void registerGuards(PassInstrumentationCallbacks &Callbacks) {
         Pins->clear();
       },
       /*ToFront=*/true);
+}
+
+PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
+  if (*Unguarded && isShielded(M))
+    registerGuards(*std::exchange(*Unguarded, nullptr));
+  return PreservedAnalyses::all();
 }
 
 } // namespace svefold

@@ -27,23 +27,24 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
       [Opts](ModulePassManager &MPM, OptimizationLevel) {
         addDebuggingPasses(MPM, Opts);
       });
+  GuardsPass Guards(PB.getPassInstrumentationCallbacks());
   // PipelineStart fires in neither kind of link, so each opens in its own way.
   PB.registerPipelineStartEPCallback(
-      whenOptimising([Opts](ModulePassManager &MPM, OptimizationLevel) {
+      whenOptimising([Opts, Guards](ModulePassManager &MPM, OptimizationLevel) {
         addSourcePasses(MPM, Opts);
-        addOpeningPasses(MPM, Opts);
+        addOpeningPasses(MPM, Guards);
       }));
   PB.registerPipelineEarlySimplificationEPCallback(
-      whenOptimising([Opts](ModulePassManager &MPM, OptimizationLevel,
-                            ThinOrFullLTOPhase Phase) {
+      whenOptimising([Guards](ModulePassManager &MPM, OptimizationLevel,
+                              ThinOrFullLTOPhase Phase) {
         if (Phase == ThinOrFullLTOPhase::ThinLTOPostLink)
-          addOpeningPasses(MPM, Opts);
+          addOpeningPasses(MPM, Guards);
         else
           addWarningPasses(MPM);
       }));
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
-      whenOptimising([Opts](ModulePassManager &MPM, OptimizationLevel) {
-        addOpeningPasses(MPM, Opts);
+      whenOptimising([Guards](ModulePassManager &MPM, OptimizationLevel) {
+        addOpeningPasses(MPM, Guards);
       }));
 
   PB.registerPeepholeEPCallback(
@@ -73,18 +74,14 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
         addSanitizerPasses(MPM);
       });
 
-  if (PassInstrumentationCallbacks *Callbacks =
-          PB.getPassInstrumentationCallbacks())
-    registerGuards(*Callbacks);
-
   using Nested = ArrayRef<PassBuilder::PipelineElement>;
   PB.registerPipelineParsingCallback(
       [Opts](StringRef Text, FunctionPassManager &FPM, Nested) {
         return parsePass(Text, FPM, Opts);
       });
   PB.registerPipelineParsingCallback(
-      [Opts](StringRef Text, ModulePassManager &MPM, Nested) {
-        return parsePass(Text, MPM, Opts);
+      [Guards](StringRef Text, ModulePassManager &MPM, Nested) {
+        return parsePass(Text, MPM, Guards);
       });
   return Error::success();
 }

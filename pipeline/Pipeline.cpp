@@ -38,6 +38,17 @@ struct OnSVEFunctions : PassInfoMixin<OnSVEFunctions> {
   static StringRef name() { return "svefold"; }
   static bool isRequired() { return true; }
 };
+
+/// Spares other modules a visit to each function.
+struct OnSVEModules : PassInfoMixin<OnSVEModules> {
+  ModulePassManager Passes;
+
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
+    return isShielded(M) ? Passes.run(M, AM) : PreservedAnalyses::all();
+  }
+  static StringRef name() { return "svefold"; }
+  static bool isRequired() { return true; }
+};
 } // namespace
 
 Error validate(const Options &Opts) {
@@ -95,8 +106,9 @@ static LoopsPass loopsPass(const Options &Opts, bool KeepSmall) {
                    std::move(Finish));
 }
 
-void addOpeningPasses(ModulePassManager &MPM, const Options &Opts) {
+void addOpeningPasses(ModulePassManager &MPM, GuardsPass Guards) {
   MPM.addPass(ShieldPass());
+  MPM.addPass(std::move(Guards));
 }
 
 void addPeepholePasses(FunctionPassManager &FPM, const Options &Opts) {
@@ -123,13 +135,15 @@ void addClosingPasses(ModulePassManager &MPM, const Options &Opts) {
   Stage.Closing = true;
   Stage.Passes.addPass(closingFolds(Opts));
 
-  MPM.addPass(createModuleToFunctionPassAdaptor(std::move(Stage)));
+  OnSVEModules Whole;
+  Whole.Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Stage)));
+  MPM.addPass(std::move(Whole));
   MPM.addPass(UnshieldPass());
   MPM.addPass(DispatchVersionsPass());
 }
 
 void addSanitizerPasses(ModulePassManager &MPM) {
-  MPM.addPass(createModuleToFunctionPassAdaptor(ExposeAccessesPass()));
+  MPM.addPass(ExposeAccessesPass());
 }
 
 /// In the order of the Lowering enumeration.
@@ -176,9 +190,11 @@ bool parsePass(StringRef Text, FunctionPassManager &FPM, const Options &Opts) {
   return true;
 }
 
-bool parsePass(StringRef Text, ModulePassManager &MPM, const Options &Opts) {
+bool parsePass(StringRef Text, ModulePassManager &MPM, GuardsPass Guards) {
   if (Text == ShieldPass::name())
-    MPM.addPass(ShieldPass());
+    addOpeningPasses(MPM, std::move(Guards));
+  else if (Text == GuardsPass::name())
+    MPM.addPass(std::move(Guards));
   else if (Text == UnshieldPass::name())
     MPM.addPass(UnshieldPass());
   else

@@ -3,6 +3,7 @@
 #ifndef SVEFOLD_PIPELINE_PIPELINE_H
 #define SVEFOLD_PIPELINE_PIPELINE_H
 
+#include "pipeline/Guards.h"
 #include "svefold/Options.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Passes/OptimizationLevel.h"
@@ -17,7 +18,7 @@ void addDebuggingPasses(llvm::ModulePassManager &MPM, const Options &Opts);
 /// Once a compile, on the front end's own IR. Not in an LTO link.
 void addSourcePasses(llvm::ModulePassManager &MPM, const Options &Opts);
 /// Before the first simplification of a compile or a link.
-void addOpeningPasses(llvm::ModulePassManager &MPM, const Options &Opts);
+void addOpeningPasses(llvm::ModulePassManager &MPM, GuardsPass Guards);
 /// Once a compile, in SSA form but before any rule has run.
 void addWarningPasses(llvm::ModulePassManager &MPM);
 /// After each InstCombine of the simplification pipeline.
@@ -38,7 +39,7 @@ void addSanitizerPasses(llvm::ModulePassManager &MPM);
 bool parsePass(llvm::StringRef Text, llvm::FunctionPassManager &FPM,
                const Options &Opts);
 bool parsePass(llvm::StringRef Text, llvm::ModulePassManager &MPM,
-               const Options &Opts);
+               GuardsPass Guards);
 
 } // namespace svefold
 

@@ -91,9 +91,10 @@ def xsimd(cache: Path) -> list[Unit]:
 
 
 def no_sve(cache: Path) -> list[Unit]:
-    """Eigen's Neon code, for a target without SVE and for one that has it."""
+    """Scalar code, and Eigen's Neon code for a target without SVE and for one that has it."""
     include, program = f"-I{debian_source(cache, 'eigen3')}", (PROGRAMS / "eigen.cpp",)
-    return [
+    scalar = Unit("scalar", (PROGRAMS / "scalar.cpp",), ("-march=armv9-a",), (128,))
+    return [scalar] + [
         Unit(f"eigen-{arch}", program, (include, f"-march={arch}", "-DNDEBUG"), (128,))
         for arch in ("armv8-a", "armv9-a")
     ]

@@ -47,10 +47,14 @@ static svefold::Options commandLineOptions() {
 /// Another major would crash in the first callback.
 static Error checkHostVersion() {
   // The global scope gives the host's definitions before our own library's.
+  void *InHost = dlsym(RTLD_DEFAULT, "LLVMContextCreate");
+  // Usually they are one library, which saves the slow dladdr.
+  if (InHost == dlsym(RTLD_NEXT, "LLVMContextCreate"))
+    return Error::success();
   // LLVM before 16 has no LLVMGetVersion, so ours may still be the one found.
   void *GetVersion = dlsym(RTLD_DEFAULT, "LLVMGetVersion");
   Dl_info Host, Answering;
-  if (!dladdr(dlsym(RTLD_DEFAULT, "LLVMContextCreate"), &Host))
+  if (!dladdr(InHost, &Host))
     return Error::success();
   unsigned Major = 0;
   if (dladdr(GetVersion, &Answering) && Answering.dli_fbase == Host.dli_fbase)
