@@ -1,6 +1,6 @@
 // Compiles each defined intrinsic alone, as clang would call it, with and
-// without the plugin. No case may take more instructions with it, unless it
-// loses a slow one.
+// without the plugin. No case may take more instructions with it, unless
+// constants let it lose a slow one.
 
 #include "test/differential/Bench.h"
 #include "test/differential/Cases.h"
@@ -213,7 +213,8 @@ int main(int Argc, char **Argv) {
       ++Better;
     } else if (After.empty() ||
                (After.size() > Before.size() && !Before.empty() &&
-                slowInstructions(After) >= slowInstructions(Before))) {
+                (Constants.empty() ||
+                 slowInstructions(After) >= slowInstructions(Before)))) {
       ++Worse;
       outs() << "WORSE " << V.name() << "\n  stock:   " << join(Before, "; ")
              << "\n  SVEFold: "
