@@ -118,7 +118,6 @@ static std::optional<Access> matchCall(IntrinsicInst &Call) {
 }
 
 std::optional<Access> matchAccess(Value *V) {
-
   auto ShapeOf = [](Type *Ty) {
     return Ty->isScalableTy() ? Access::Contiguous : Access::Scalar;
   };

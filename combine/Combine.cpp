@@ -76,11 +76,7 @@ private:
 };
 } // namespace
 
-static bool isScalable(const Value *V) {
-  Type *Ty = V->getType();
-  return isa<ScalableVectorType>(Ty) ||
-         (!Ty->isIntOrPtrTy() && Ty->isScalableTy());
-}
+static bool isScalable(const Value *V) { return V->getType()->isScalableTy(); }
 
 /// Vector code, and the scalar code that reads it.
 static bool mayFold(const Instruction &I) {

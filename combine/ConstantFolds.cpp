@@ -49,15 +49,14 @@ struct Samples {
 static bool buildsConstants(const Instruction &I) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   return isa<BitCastInst>(I) ||
-         (Call && is_contained({Intrinsic::aarch64_sve_convert_to_svbool,
-                                Intrinsic::aarch64_sve_convert_from_svbool,
-                                Intrinsic::aarch64_sve_ptrue,
-                                Intrinsic::aarch64_sve_index,
-                                Intrinsic::aarch64_sve_dupq_lane},
-                               Call->getIntrinsicID())) ||
          (Call &&
-          is_contained({Intrinsic::stepvector, Intrinsic::vector_insert},
-                       Call->getIntrinsicID()));
+          is_contained<Intrinsic::ID>(
+              {Intrinsic::aarch64_sve_convert_to_svbool,
+               Intrinsic::aarch64_sve_convert_from_svbool,
+               Intrinsic::aarch64_sve_ptrue, Intrinsic::aarch64_sve_index,
+               Intrinsic::aarch64_sve_dupq_lane, Intrinsic::stepvector,
+               Intrinsic::vector_insert},
+              Call->getIntrinsicID()));
 }
 
 /// Whether the lengths seen so far leave a simpler form of \p I possible.
@@ -169,8 +168,8 @@ static Value *knownAtEveryLength(Site &At) {
   std::optional<Samples> S = sample(At);
   if (!S)
     return nullptr;
-  Value *Active = S->repeatEvery(1)              ? constantOf(S->Ty, S->lane(0))
-                  : buildsConstants(At.Inst)     ? nullptr
+  Value *Active = S->repeatEvery(1) ? constantOf(S->Ty, S->lane(0))
+
                   : !S->Ty->isVectorTy()         ? asScalar(At, *S)
                   : S->Ty->isIntOrIntVectorTy(1) ? asPredicate(At, *S)
                                                  : asVector(At, *S);

@@ -262,7 +262,7 @@ static Value *zipOfPairs(Site &At) {
 static Value *pairsOfUnzips(Site &At) {
   if (!At.is(RowId::St2))
     return nullptr;
-  std::optional<Access> Store = At.Accessed;
+  const std::optional<Access> &Store = At.Accessed;
   std::optional<Operation> Even =
                                matchOperation(At.Op->Operands[0], RowId::Uzp1),
                            Odd =
@@ -301,7 +301,7 @@ static Value *extensionOfLoad(Site &At) {
 /// A store of the low half of uzp1(x, y) stores the low half of each pair of
 /// lanes of x; one of its low quarter may do so twice.
 static Value *storeOfPack(Site &At) {
-  std::optional<Access> Store = At.Accessed;
+  const std::optional<Access> &Store = At.Accessed;
   if (!Store || !Store->isStore() || Store->Shape != Access::Contiguous ||
       !Store->Mask || Store->Parts != 1 || Store->NonTemporal ||
       !isPacked(Store->Ty))

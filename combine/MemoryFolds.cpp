@@ -155,7 +155,7 @@ static bool copiesTuple(const Access &Load, const Access &Source) {
 }
 
 static Value *loadAtHand(Site &At) {
-  std::optional<Access> Load = At.Accessed;
+  const std::optional<Access> &Load = At.Accessed;
   if (!Load || Load->isStore())
     return nullptr;
   Neighbours Near(At, *Load);
@@ -186,7 +186,7 @@ static Value *loadAtHand(Site &At) {
 
 /// Loads now what a later load will, which then has its value at hand.
 static Value *loadWidened(Site &At) {
-  std::optional<Access> Load = At.Accessed;
+  const std::optional<Access> &Load = At.Accessed;
   if (!Load || Load->isStore() || !Load->Mask || Load->Parts != 1 ||
       Load->Shape != Access::Contiguous || Load->Pointer->hasOneUse() ||
       !seenOnlyIn(At, *Load, Load->Mask))
@@ -208,7 +208,7 @@ static Value *loadWidened(Site &At) {
 }
 
 static Value *noLaneAccessed(Site &At) {
-  std::optional<Access> A = At.Accessed;
+  const std::optional<Access> &A = At.Accessed;
   if (!A || !A->Mask || splatBits(A->Mask) != 0U)
     return nullptr;
   if (A->isStore())
@@ -218,12 +218,12 @@ static Value *noLaneAccessed(Site &At) {
 }
 
 static std::optional<Access> matchVectorStore(Site &At) {
-  std::optional<Access> A = At.Accessed;
+  const std::optional<Access> &A = At.Accessed;
   return A && A->isStore() && A->Shape != Access::Scalar ? A : std::nullopt;
 }
 
 static Value *storeOverwritten(Site &At) {
-  std::optional<Access> Store = At.Accessed;
+  const std::optional<Access> &Store = At.Accessed;
   if (!Store || !Store->isStore())
     return nullptr;
   Neighbours Near(At, *Store);

@@ -78,11 +78,12 @@ bool Neighbours::consider(Instruction &I, bool Ahead,
                           SmallVectorImpl<Neighbour> &Found) {
   if (++Instructions > MaxInstructions)
     return false;
+  // Only vector accesses are neighbours.
   if (isa<LoadInst, StoreInst>(I) ? !lanesPerGranule(getLoadStoreType(&I))
                                   : !isa<CallInst>(I))
     return true;
   std::optional<Access> Other = matchAccess(&I);
-  if (!Other || Other->Shape == Access::Scalar)
+  if (!Other)
     return true;
   // Ahead, only an access of the same kind can stand in for the centre.
   bool Matters = Ahead ? Other->isStore() == Centre.isStore()

@@ -259,10 +259,10 @@ static Facts deriveFacts(Value *V, Value *Predicate, unsigned Depth) {
     return genericFacts(V);
 
   bool Covered = isSubset(Predicate, Op->Predicate);
-  if (!Covered && !Op->Inactive)
-    return Facts::unknown(Op->Ty);
   std::optional<Facts> Inactive;
   if (!Covered) {
+    if (!Op->Inactive)
+      return Facts::unknown(Op->Ty);
     Inactive = factsOf(Op->Inactive, Predicate, Depth + 1);
     if (Inactive->Bits.isUnknown() && Inactive->Range.isFullSet() &&
         Inactive->Classes == fcAllFlags)

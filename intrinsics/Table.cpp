@@ -63,9 +63,7 @@ const OpaqueRow *opaqueRowOf(Intrinsic::ID Callee) {
 
 bool Row::accepts(Type *Ty) const {
   Type *Element = Ty->getScalarType();
-  unsigned Lanes = lanesPerGranule(Ty),
-           Bits = Element->isIntegerTy() ? Element->getIntegerBitWidth()
-                                         : Element->getScalarSizeInBits();
+  unsigned Lanes = lanesPerGranule(Ty), Bits = Ty->getScalarSizeInBits();
   return any_of(Types, [&](MVT Known) {
     return Known.getVectorMinNumElements() == Lanes &&
            Known.getScalarSizeInBits() == Bits &&

@@ -1,6 +1,6 @@
 #include "intrinsics/Target.h"
 #include "llvm/ADT/APFloat.h"
-
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -36,17 +36,8 @@ Target::Target(const Function &F) {
                  F.hasFnAttribute("aarch64_pstate_sm_body");
   MayStream = Streams || F.hasFnAttribute("aarch64_pstate_sm_compatible");
   StringRef Features = F.getFnAttribute("target-features").getValueAsString();
-  auto Has = [&](StringRef Feature) {
-    // Features are many, and this runs for each pass on each function.
-    for (size_t At = 0; (At = Features.find(Feature, At)) != StringRef::npos;) {
-      At += Feature.size();
-      if (At == Features.size() || Features[At] == ',')
-        return true;
-    }
-    return false;
-  };
-  HasSVE2 = Streams || Has("+sve2");
-  HasI8MM = !MayStream && Has("+i8mm");
+  HasSVE2 = Streams || is_contained(split(Features, ','), "+sve2");
+  HasI8MM = !MayStream && is_contained(split(Features, ','), "+i8mm");
   DefaultFloat = hasDefaultFloat(F);
 
   constexpr unsigned Longest = 16;

@@ -3,6 +3,7 @@
 #include "loops/SteadyState.h"
 #include "intrinsics/Names.h"
 #include "intrinsics/Predicates.h"
+#include "intrinsics/Table.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
@@ -17,7 +18,7 @@ namespace svefold {
 static constexpr unsigned MaxConditionDepth = 8;
 
 static unsigned lanesOf(const Value *V) {
-  return cast<ScalableVectorType>(V->getType())->getMinNumElements();
+  return lanesPerGranule(V->getType());
 }
 
 namespace {

@@ -5,6 +5,7 @@
 #include "tools/svefold/Explanation.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
@@ -36,16 +37,18 @@ static cl::opt<std::string>
          cl::desc("Only the functions whose name holds this text"));
 static cl::opt<bool> AsJSON("json", cl::sub(Explain), cl::desc("Print JSON"));
 
-static Expected<Compilation> compilationOf(const std::string &File,
-                                           bool HasFlags) {
+static Expected<Compilation>
+compilationOf(const std::string &File, bool HasFlags,
+              StringMap<std::vector<Compilation>> &Databases) {
   std::string Path = Database;
   if (Path.empty() && !HasFlags)
     Path = findCompileDatabase(File);
   if (!Path.empty()) {
-    auto All = readCompileDatabase(Path);
-    if (!All)
-      return All.takeError();
-    for (const Compilation &C : *All)
+    auto [Entries, IsNew] = Databases.try_emplace(Path);
+    if (IsNew)
+      if (Error Failure = readCompileDatabase(Path).moveInto(Entries->second))
+        return Failure;
+    for (const Compilation &C : Entries->second)
       if (sys::fs::equivalent(C.File, File))
         return C;
     if (!Database.empty())
@@ -68,9 +71,10 @@ chooseCompilations(ArrayRef<std::string> Flags) {
   if (Error Unusable = checkSources(Sources, Flags))
     return Unusable;
   std::vector<Compilation> Chosen;
+  StringMap<std::vector<Compilation>> Databases;
   for (const std::string &File : Sources)
-    if (Error Failure =
-            compilationOf(File, !Flags.empty()).moveInto(Chosen.emplace_back()))
+    if (Error Failure = compilationOf(File, !Flags.empty(), Databases)
+                            .moveInto(Chosen.emplace_back()))
       return Failure;
   return Chosen;
 }
