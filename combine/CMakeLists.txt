@@ -14,29 +14,24 @@ set(rules
 svefold_tablegen(rules/Rules.td gen-rules Rules.inc ${rules} ${SVEFOLD_TABLE})
 
 target_sources(SVEFold PRIVATE
-  Access.cpp
   Combine.cpp
-  ConstantFolds.cpp
-  Demand.cpp
-  DivideFolds.cpp
   Engine.cpp
-  GatherFolds.cpp
-  IdentityFolds.cpp
-  IndexedFolds.cpp
-  Known.cpp
-  LaneFolds.cpp
-  Linear.cpp
-  LoadFolds.cpp
-  MemoryFolds.cpp
-  Neighbours.cpp
-  Network.cpp
-  PermuteFolds.cpp
-  PredicateFolds.cpp
-  PredicateCone.cpp
-  ReduceFolds.cpp
-  ReuseFolds.cpp
-  OpaqueFolds.cpp
   Rules.cpp
-  SelectFolds.cpp
-  Shuffle.cpp
+  folds/ConstantFolds.cpp
+  folds/DivideFolds.cpp
+  folds/IdentityFolds.cpp
+  folds/IndexedFolds.cpp
+  folds/LaneFolds.cpp
+  folds/OpaqueFolds.cpp
+  folds/PredicateCone.cpp
+  folds/PredicateFolds.cpp
+  folds/ReduceFolds.cpp
+  folds/ReuseFolds.cpp
+  memory/GatherFolds.cpp
+  memory/LoadFolds.cpp
+  memory/MemoryFolds.cpp
+  permute/Network.cpp
+  permute/PermuteFolds.cpp
+  permute/Shuffle.cpp
+  select/SelectFolds.cpp
 )

@@ -1,8 +1,8 @@
 #include "combine/Engine.h"
-#include "combine/Order.h"
 #include "intrinsics/Expand.h"
-#include "intrinsics/Facts.h"
-#include "intrinsics/Predicates.h"
+#include "intrinsics/analysis/Facts.h"
+#include "intrinsics/analysis/Order.h"
+#include "intrinsics/analysis/Predicates.h"
 #include "llvm/IR/Operator.h"
 
 using namespace llvm;

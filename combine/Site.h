@@ -3,9 +3,9 @@
 #ifndef SVEFOLD_COMBINE_SITE_H
 #define SVEFOLD_COMBINE_SITE_H
 
-#include "combine/Access.h"
 #include "intrinsics/Operation.h"
 #include "intrinsics/Target.h"
+#include "intrinsics/analysis/Access.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/PassManager.h"
 

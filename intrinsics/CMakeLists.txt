@@ -27,15 +27,20 @@ svefold_tablegen(table/Table.td gen-names Names.inc ${table})
 svefold_tablegen(table/Table.td gen-table Table.inc ${table})
 
 target_sources(SVEFold PRIVATE
-  Cost.cpp
   Evaluate.cpp
   Expand.cpp
-  Facts.cpp
   Lookup.cpp
   Operation.cpp
-  Predicates.cpp
   Program.cpp
   StandIns.cpp
   Table.cpp
   Target.cpp
+  analysis/Access.cpp
+  analysis/Cost.cpp
+  analysis/Demand.cpp
+  analysis/Facts.cpp
+  analysis/Known.cpp
+  analysis/Linear.cpp
+  analysis/Neighbours.cpp
+  analysis/Predicates.cpp
 )

@@ -1,7 +1,7 @@
 #include "intrinsics/Operation.h"
 #include "intrinsics/Evaluate.h"
-#include "intrinsics/Predicates.h"
 #include "intrinsics/StandIns.h"
+#include "intrinsics/analysis/Predicates.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"

@@ -1,6 +1,6 @@
 #include "loops/Accumulator.h"
 #include "intrinsics/Names.h"
-#include "intrinsics/Predicates.h"
+#include "intrinsics/analysis/Predicates.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"

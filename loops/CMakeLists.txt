@@ -11,6 +11,7 @@ target_sources(SVEFold PRIVATE
   Nest.cpp
   Plan.cpp
   Quantity.cpp
+  ScalarTails.cpp
   Search.cpp
   Split.cpp
   SteadyScalars.cpp

@@ -1,7 +1,7 @@
 #include "loops/Costing.h"
 #include "intrinsics/Names.h"
 #include "intrinsics/Operation.h"
-#include "intrinsics/Predicates.h"
+#include "intrinsics/analysis/Predicates.h"
 #include "loops/SteadyState.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -1,7 +1,7 @@
 #include "loops/Hoist.h"
 #include "intrinsics/Names.h"
 #include "intrinsics/Operation.h"
-#include "intrinsics/Predicates.h"
+#include "intrinsics/analysis/Predicates.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ValueTracking.h"
 

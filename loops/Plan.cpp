@@ -1,6 +1,6 @@
 #include "loops/Plan.h"
 #include "intrinsics/Names.h"
-#include "intrinsics/Predicates.h"
+#include "intrinsics/analysis/Predicates.h"
 #include "loops/SteadyState.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"

@@ -3,7 +3,7 @@
 #include "loops/Costing.h"
 #include "loops/MachineModel.h"
 #include "loops/Split.h"
-#include "lowering/Shield.h"
+#include "workarounds/Shield.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolution.h"

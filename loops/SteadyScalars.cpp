@@ -1,7 +1,7 @@
 // The affine integers and pointers of SteadyState.
 
 #include "intrinsics/Names.h"
-#include "intrinsics/Predicates.h"
+#include "intrinsics/analysis/Predicates.h"
 #include "loops/SteadyState.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"

@@ -2,8 +2,8 @@
 
 #include "loops/SteadyState.h"
 #include "intrinsics/Names.h"
-#include "intrinsics/Predicates.h"
 #include "intrinsics/Table.h"
+#include "intrinsics/analysis/Predicates.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicsAArch64.h"

@@ -1,13 +1,7 @@
 target_sources(SVEFold PRIVATE
-  LengthChanges.cpp
-  BackEndFaults.cpp
   Lower.cpp
-  Multiversion.cpp
-  Sanitize.cpp
-  ScalarTails.cpp
-  Scramble.cpp
-  Shield.cpp
-  UnspecifiedReads.cpp
   VectorPredication.cpp
-  VersionGain.cpp
+  multiversion/LengthChanges.cpp
+  multiversion/Multiversion.cpp
+  multiversion/VersionGain.cpp
 )

@@ -1,5 +1,4 @@
 target_sources(SVEFold PRIVATE
-  Guards.cpp
   Hooks.cpp
   Pipeline.cpp
 )

@@ -1,9 +1,9 @@
 // Ties the stages of Pipeline.h to PassBuilder's extension points. This stays
 // apart from Pipeline.cpp because PassBuilder.h is slow to compile.
 
-#include "pipeline/Guards.h"
 #include "pipeline/Pipeline.h"
 #include "svefold/SVEFold.h"
+#include "workarounds/Guards.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 

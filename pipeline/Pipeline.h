@@ -3,8 +3,8 @@
 #ifndef SVEFOLD_PIPELINE_PIPELINE_H
 #define SVEFOLD_PIPELINE_PIPELINE_H
 
-#include "pipeline/Guards.h"
 #include "svefold/Options.h"
+#include "workarounds/Guards.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Passes/OptimizationLevel.h"
 #include "llvm/Support/Error.h"

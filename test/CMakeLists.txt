@@ -11,7 +11,7 @@ add_test(NAME lit-long CONFIGURATIONS Long
   COMMAND "${SVEFOLD_LIT}" -sv -Dlong=1 "${CMAKE_CURRENT_BINARY_DIR}/lit/long")
 
 set(plugin --plugin "$<TARGET_FILE:SVEFoldPlugin>")
-set(gauntlet "${PROJECT_SOURCE_DIR}/bench/gauntlet")
+set(gauntlet "${PROJECT_SOURCE_DIR}/test/gauntlet")
 add_test(NAME gauntlet WORKING_DIRECTORY "${gauntlet}"
   COMMAND "${gauntlet}/gauntlet" ${plugin} --need 97
           open.cases more.cases forms.cases memory.cases fixed.cases traps.cases more-traps.cases)

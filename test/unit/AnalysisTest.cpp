@@ -1,8 +1,8 @@
 // The predicate analysis, the facts about lanes, and the view of operations.
 
-#include "intrinsics/Facts.h"
 #include "intrinsics/Operation.h"
-#include "intrinsics/Predicates.h"
+#include "intrinsics/analysis/Facts.h"
+#include "intrinsics/analysis/Predicates.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ValueSymbolTable.h"

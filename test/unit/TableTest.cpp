@@ -1,6 +1,6 @@
 #include "intrinsics/Expand.h"
-#include "intrinsics/Facts.h"
 #include "intrinsics/Operation.h"
+#include "intrinsics/analysis/Facts.h"
 #include "svefold/Intrinsics.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"

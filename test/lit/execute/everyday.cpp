@@ -2,7 +2,7 @@
 // operands, give the results of the -O0 build at all five lengths.
 //
 // RUN: svefold run %s --vl all --check -- -O2 -std=c++17 \
-// RUN:   -I %root/bench/gauntlet | FileCheck %s
+// RUN:   -I %root/test/gauntlet | FileCheck %s
 //
 // CHECK-COUNT-5: 11 types
 

@@ -1,0 +1,5 @@
+target_sources(SVEFold PRIVATE
+  Sanitize.cpp
+  Scramble.cpp
+  UnspecifiedReads.cpp
+)

@@ -1,0 +1,112 @@
+// Products that take a factor from one lane of each 128 bits.
+
+#include "combine/Folds.h"
+#include "combine/Site.h"
+#include "intrinsics/analysis/Known.h"
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace svefold {
+
+/// Rows come in pairs: a product, and the same with its last factor taken from
+/// each 128 bits. This gives the other one of \p Given's pair.
+static const Row *twinOf(const Row &Given) {
+  static const auto Twins = [] {
+    DenseMap<const Row *, const Row *> Other;
+    for (const Row &R : rows())
+      if (StringRef Name = R.Name;
+          Name.consume_back("Lane") && R.shape().count('i') == 1)
+        for (const Row &Plain : rows())
+          if (Plain.Name == Name && Plain.shape() == R.shape().drop_back()) {
+            Other[&Plain] = &R;
+            Other[&R] = &Plain;
+          }
+    return Other;
+  }();
+  return Twins.lookup(&Given);
+}
+
+/// A dot product takes as many lanes as lie in one of its own; the rest, one.
+static unsigned groupSize(const Operation &Op) {
+  return Op.Kind->Name.contains("Dot") ? 4 : 1;
+}
+
+static Value *laneIsKnown(Site &At) {
+  const Row *Plain = At.Op ? twinOf(*At.Op->Kind) : nullptr;
+  if (!Plain || Plain->numOperands() > At.Op->Operands.size())
+    return nullptr;
+  SmallVector<Value *, 4> Operands(drop_end(At.Op->Operands));
+  Value *&Factor = Operands.back();
+  unsigned Group = groupSize(*At.Op),
+           PerQuadword = lanesPerGranule(Factor->getType());
+  uint64_t First = *splatBits(At.Op->Operands.back()) * Group;
+  Lanes Read;
+  for (unsigned VScale : At.Machine.VScales) {
+    std::optional<Lanes> Known = knownLanes(Factor, VScale);
+    if (!Known || First >= PerQuadword)
+      return nullptr;
+    for (unsigned I = 0; I < VScale * Group; ++I)
+      Read.push_back(
+          laneAt(*Known, I / Group * PerQuadword + First + I % Group));
+  }
+  if (!all_equal(Read))
+    return nullptr;
+  Factor = constantOf(Factor->getType(), *Read[0]);
+  return At.build(Plain->Id, At.Op->Ty, Operands);
+}
+
+/// A factor that is one lane of a vector whose quadwords are all the same.
+static Value *factorIsLane(Site &At) {
+  const Row *Indexed = At.Op ? twinOf(*At.Op->Kind) : nullptr;
+  if (!Indexed || Indexed->numOperands() < At.Op->Operands.size() ||
+      groupSize(*At.Op) != 1 || At.Op->Inactive ||
+      !Indexed->accepts(At.Op->Ty) || !At.Machine.has(Indexed->Needs))
+    return nullptr;
+  // The back end fuses generic operations, but no indexed one.
+  if (At.Op->Operands.size() == 2 && any_of(At.Inst.users(), [](User *U) {
+        std::optional<Operation> Sum = matchOperation(U);
+        return Sum &&
+               is_contained({RowId::Add, RowId::Sub, RowId::FAdd, RowId::FSub},
+                            Sum->Kind->Id);
+      }))
+    return nullptr;
+  SmallVector<Value *, 4> Operands = At.Op->Operands;
+  for (bool Swapped : {false, true}) {
+    if (Swapped && At.Op->Kind->Commutes)
+      std::swap(Operands.back(), Operands.end()[-2]);
+    Value *Scalar = getSplatValue(Operands.back()), *Vector;
+    uint64_t Index;
+    if (Scalar && Operands.back()->hasOneUse() &&
+        match(Scalar, m_ExtractElt(m_Value(Vector), m_ConstantInt(Index))) &&
+        Vector->getType() == Operands.back()->getType() &&
+        Index < lanesPerGranule(Vector->getType()) &&
+        (At.Machine.VScales.back() == 1 ||
+         matchOperation(Vector, RowId::Ld1RQ) ||
+         matchOperation(Vector, RowId::DupQLane))) {
+      Operands.back() = Vector;
+      Operands.push_back(At.B.getInt32(Index));
+      return At.build(Indexed->Id, At.Op->Ty, Operands);
+    }
+  }
+  return nullptr;
+}
+
+ArrayRef<Fold> indexedFolds() {
+  static const Fold Folds[] = {
+      {{"indexed_lane_known", "indexed",
+        "op_lane(x, v, k) -> op(x, c) if lane k of each quadword is c"},
+       laneIsKnown},
+      {{"factor_is_lane", "indexed",
+        "op(x, dup_lane(v, k)) -> op_lane(x, v, k) if all quadwords of v are "
+        "equal"},
+       factorIsLane,
+       Stage::Select},
+  };
+  return Folds;
+}
+
+} // namespace svefold

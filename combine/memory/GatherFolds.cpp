@@ -1,0 +1,293 @@
+// Gathers and scatters whose addresses have a pattern. None of these touches
+// memory that the source does not.
+
+#include "combine/Folds.h"
+#include "intrinsics/analysis/Masks.h"
+#include "intrinsics/analysis/Neighbours.h"
+#include "llvm/Analysis/Loads.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAArch64.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace svefold {
+
+namespace {
+/// A gather or a scatter, with its offsets taken apart.
+struct Indexed : Access {
+  Linear Offset;
+
+  /// Whether each lane lies \p Elements past the one before.
+  bool hasStride(int64_t Elements) const {
+    return Offset.isSeries() && int64_t(Offset.PerLane) == Elements * size();
+  }
+  /// Emits the address of lane 0, moved by \p Extra.
+  Value *start(IRBuilderBase &B, const Linear &Extra = {}) const {
+    return emitAddress(B, Pointer, Linear(Offset).add(Extra));
+  }
+  /// The integer or floating-point type that fills each lane of a register.
+  Type *container() const {
+    return isPacked(Ty) ? Ty
+                        : Ty->getWithNewBitWidth(128 / lanesPerGranule(Ty));
+  }
+  /// What a scatter stores, in a type that SVE's permutes take.
+  Value *widenedValue(IRBuilderBase &B) const {
+    Value *Wide = nullptr;
+    if (match(Stored[0], m_Trunc(m_Value(Wide))) &&
+        Wide->getType() == container())
+      return Wide;
+    return B.CreateZExt(Stored[0], container());
+  }
+};
+} // namespace
+
+/// A gather or a scatter whose offsets may be a series.
+static std::optional<Indexed> matchSeries(Site &At, Value *V = nullptr) {
+  std::optional<Access> A = V ? matchAccess(V) : At.Accessed;
+  if (!A || A->Shape != Access::Indexed ||
+      !(isPacked(A->Ty) || A->Ty->isIntOrIntVectorTy()) ||
+      !linearOf(A->Offsets, A->Mask, At.Machine).isSeries())
+    return std::nullopt;
+  return Indexed{*A, A->offset(At.Machine)};
+}
+
+static Value *contiguous(Site &At) {
+  std::optional<Indexed> A = matchSeries(At);
+  if (!A || !A->hasStride(1))
+    return nullptr;
+  return A->isStore() ? A->store(At.B, A->Stored, A->start(At.B), A->Mask)
+                      : A->load(At.B, A->Ty, A->start(At.B), A->Mask);
+}
+
+static Value *reversed(Site &At) {
+  std::optional<Indexed> A = matchSeries(At);
+  if (!A || !A->hasStride(-1))
+    return nullptr;
+  IRBuilderBase &B = At.B;
+  uint64_t Size = A->size();
+  Value *Last = A->start(B, {{}, Size, -Size * lanesPerGranule(A->Ty)});
+  Value *Mask = A->Mask ? B.CreateVectorReverse(A->Mask) : nullptr;
+  if (!A->isStore())
+    return B.CreateVectorReverse(A->load(B, A->Ty, Last, Mask));
+  return A->store(B, B.CreateVectorReverse(A->Stored[0]), Last, Mask);
+}
+
+/// An extension is free beside its load.
+static Value *extensionOfReversedLoad(Site &At) {
+  Value *Loaded;
+  if (!match(&At.Inst, m_ZExtOrSExt(m_OneUse(m_VecReverse(m_Value(Loaded))))) ||
+      !matchAccess(Loaded))
+    return nullptr;
+  return At.B.CreateVectorReverse(
+      At.B.CreateIntCast(Loaded, At.Inst.getType(), isa<SExtInst>(At.Inst)));
+}
+
+static Value *uniform(Site &At) {
+  std::optional<Indexed> A = matchSeries(At);
+  if (!A || !A->hasStride(0))
+    return nullptr;
+  IRBuilderBase &B = At.B;
+  Type *Element = A->Ty->getScalarType();
+  Value *Address = A->start(B);
+  if (!hasActiveLane(A->Mask, At.Machine) &&
+      (A->isStore() ||
+       !isDereferenceablePointer(Address, Element, At.Inst.getDataLayout())))
+    return nullptr;
+  if (!A->isStore())
+    return mergeLanes(
+        B, A->Mask, At.build(RowId::Dup, A->Ty, {A->load(B, Element, Address)}),
+        A->Inactive);
+  // Lanes are stored in order, so the last active one stays.
+  Value *Last = B.CreateIntrinsic(
+      A->container()->getScalarType(), Intrinsic::aarch64_sve_lastb,
+      {maskOrAll(A->Mask, A->Ty), A->widenedValue(B)});
+  return A->store(B, B.CreateTrunc(Last, Element), Address);
+}
+
+/// Gathers or scatters that between them cover every field of a structure. The
+/// first gather or the last scatter does the work of all; the others then have
+/// their value at hand, or are overwritten.
+static Value *structured(Site &At) {
+  std::optional<Indexed> A = matchSeries(At);
+  if (!A || !isPacked(A->Ty) ||
+      !(A->hasStride(2) || A->hasStride(3) || A->hasStride(4)))
+    return nullptr;
+  int64_t Count = A->Offset.PerLane / A->size();
+  // The value of each field that is covered, by its distance from this one.
+  SmallDenseMap<int64_t, Value *> Fields;
+  Fields[0] = A->isStore() ? A->Stored[0] : A->Inst;
+  Neighbours Near(At, *A);
+  for (const Neighbour &Other : A->isStore() ? Near.earlier() : Near.later()) {
+    int64_t Bytes = -Other.Distance.Fixed;
+    if (Other.Shape != Access::Indexed || Other.isStore() != A->isStore() ||
+        Other.Inst->getParent() != At.Inst.getParent() || Other.Ty != A->Ty ||
+        Other.Distance.PerLane || Other.Distance.PerVScale ||
+        Bytes % A->size() || !isSubset(A->Mask, Other.Mask) ||
+        !isSubset(Other.Mask, A->Mask))
+      continue;
+    if (A->isStore()
+            ? Near.isUntouched(Other, ModRefInfo::ModRef, *Other.Inst, At.Inst)
+            : Near.isUntouched(Other, ModRefInfo::Mod, At.Inst, *Other.Inst))
+      Fields.try_emplace(Bytes / A->size(),
+                         A->isStore() ? Other.Stored[0] : Other.Inst);
+  }
+  for (int64_t First = 0; First > -Count; --First) {
+    SmallVector<Value *, 4> Values;
+    for (int64_t Field = First; Field < First + Count; ++Field)
+      Values.push_back(Fields.lookup(Field));
+    if (is_contained(Values, nullptr))
+      continue;
+    Value *Start = A->start(At.B, {{}, uint64_t(First * A->size())});
+    if (A->isStore())
+      return A->store(At.B, Values, Start, A->Mask);
+    return At.B.CreateExtractValue(A->loadStructure(At.B, Count, Start),
+                                   -First);
+  }
+  return nullptr;
+}
+
+/// \p Mask for lanes of type \p Ty, which are narrower, with gaps between.
+static Value *spreadMask(Site &At, Value *Mask, Type *Ty) {
+  Value *Bits = At.build(RowId::ToSvbool, shapeType('B', Ty), {Mask});
+  return Bits->getType() == shapeType('P', Ty)
+             ? Bits
+             : At.build(RowId::FromSvbool, shapeType('P', Ty), {Bits});
+}
+
+/// Narrow elements that lie in memory as they do in the register.
+static Value *spaced(Site &At) {
+  // The gaps load as zeros, so a gather is best folded with its extension.
+  Value *Narrow = &At.Inst;
+  if (!match(Narrow, m_ZExt(m_OneUse(m_Value(Narrow)))) &&
+      At.Inst.hasOneUse() && isa<ZExtInst>(At.Inst.user_back()))
+    return nullptr;
+  std::optional<Indexed> A = matchSeries(At, Narrow);
+  if (!A || isPacked(A->Ty) ||
+      !A->hasStride(16 / lanesPerGranule(A->Ty) / A->size()))
+    return nullptr;
+  IRBuilderBase &B = At.B;
+  IRBuilderBase::InsertPointGuard Guard(B);
+  B.SetInsertPoint(A->Inst);
+  Type *Dense = vectorOf(A->Ty->getScalarType(), 16 / A->size());
+  Value *Mask = spreadMask(At, maskOrAll(A->Mask, A->Ty), Dense);
+  if (A->isStore())
+    return A->store(B, B.CreateBitCast(A->widenedValue(B), Dense), A->start(B),
+                    Mask);
+  return B.CreateZExtOrTrunc(
+      B.CreateBitCast(A->load(B, Dense, A->start(B), Mask), A->container()),
+      At.Inst.getType());
+}
+
+/// Every other element of two vectors. Two 64-bit lanes gather as quickly.
+static Value *alternate(Site &At) {
+  std::optional<Indexed> A = matchSeries(At);
+  if (!A || A->Mask || !isPacked(A->Ty) || A->size() != 4 || !A->hasStride(2))
+    return nullptr;
+  IRBuilderBase &B = At.B;
+  Value *Even =
+      spreadMask(At, maskOrAll(nullptr, shapeType('W', A->Ty)), A->Ty);
+  Value *Low = A->start(B), *High = emitAddress(B, Low, {{}, 0, 16});
+  if (!A->isStore())
+    return B.CreateIntrinsic(
+        A->Ty, Intrinsic::aarch64_sve_uzp1,
+        {A->load(B, A->Ty, Low, Even), A->load(B, A->Ty, High, Even)});
+  auto Store = [&](Intrinsic::ID Zip, Value *To) {
+    return A->store(B,
+                    B.CreateIntrinsic(A->Ty, Zip, {A->Stored[0], A->Stored[0]}),
+                    To, Even);
+  };
+  Store(Intrinsic::aarch64_sve_zip1, Low);
+  return Store(Intrinsic::aarch64_sve_zip2, High);
+}
+
+/// Moves a scale or a common addend out of the offsets and into the address.
+static Value *simplerOffsets(Site &At) {
+  std::optional<Access> A = At.Accessed;
+  // Whole addresses may point into several objects, which no one base can.
+  if (!A || A->Shape != Access::Indexed || A->NonTemporal || !A->Pointer ||
+      !A->Offsets->hasOneUse())
+    return nullptr;
+  Linear Common = A->offset(At.Machine);
+  if (Common.PerLane || Common.isSeries())
+    return nullptr;
+  Linear::Term Varying = *find_if(Common.Terms, [](const Linear::Term &T) {
+    return T.Unknown->getType()->isVectorTy();
+  });
+  Common.add({{Varying}}, -1);
+  bool Scaled = Varying.Factor != 1;
+  if (!Common.isSeries() || Varying.Unknown == A->Offsets ||
+      Varying.Unknown->getType() != A->Offsets->getType() ||
+      (Scaled && int64_t(Varying.Factor) != A->size()))
+    return nullptr;
+
+  A->Pointer = emitAddress(At.B, A->Pointer, Common);
+  A->Offsets = Varying.Unknown;
+  A->Scale = Varying.Factor;
+  A->SignedOffsets = Varying.Signed;
+  return A->reindexed(At.B);
+}
+
+/// The 64-bit forms can extend the low half of each offset themselves.
+static Value *extendedOffsets(Site &At) {
+  std::optional<Access> A = At.Accessed;
+  if (!A || A->Shape != Access::Indexed || A->NonTemporal || !A->Pointer ||
+      !A->Offsets->getType()->isIntOrIntVectorTy(64) ||
+      !A->Offsets->hasOneUse())
+    return nullptr;
+  Value *Wide = nullptr, *Lanes = nullptr;
+  auto Extends = [&](auto Call) {
+    return match(A->Offsets, Call) && isSubset(A->Mask, Lanes);
+  };
+  std::optional<Operation> And = matchOperation(A->Offsets, RowId::And);
+  A->SignedOffsets = Extends(m_Intrinsic<Intrinsic::aarch64_sve_sxtw>(
+      m_Value(), m_Value(Lanes), m_Value(Wide)));
+  if (And && splatBits(And->Operands[1]) == UINT32_MAX &&
+      isSubset(A->Mask, And->Predicate))
+    Wide = And->Operands[0];
+  else if (!A->SignedOffsets &&
+           !Extends(m_Intrinsic<Intrinsic::aarch64_sve_uxtw>(
+               m_Value(), m_Value(Lanes), m_Value(Wide))))
+    return nullptr;
+  A->Offsets = At.B.CreateTrunc(Wide, Wide->getType()->getWithNewBitWidth(32));
+  return A->reindexed(At.B);
+}
+
+ArrayRef<Fold> gatherFolds() {
+  static const Fold Folds[] = {
+      {{"gather_contiguous", "gather",
+        "gather or scatter(m, index(i, 1)) -> load or store(m + i)"},
+       contiguous},
+      {{"gather_reversed", "gather",
+        "gather(m, index(i, -1)) -> rev(load); scatter -> store(rev)"},
+       reversed},
+      {{"extend_reversed_load", "gather",
+        "extend(rev(load)) -> rev(extend(load))"},
+       extensionOfReversedLoad},
+      {{"gather_uniform", "gather",
+        "gather(m, splat(i)) -> splat(m[i]); scatter -> m[i] = last lane"},
+       uniform},
+      {{"gather_structure", "gather",
+        "gathers or scatters of all of 2 to 4 fields -> ldN or stN"},
+       structured},
+      {{"gather_spaced", "gather",
+        "narrow gather or scatter, a lane apart -> load or store with gaps"},
+       spaced},
+      {{"gather_offsets", "gather",
+        "gather or scatter(m, x * size + i) -> by index(m + i, x)"},
+       simplerOffsets},
+      {{"gather_alternate", "gather",
+        "gather or scatter(m, index(i, 2)) -> two accesses of even lanes",
+        /*Opinionated=*/true},
+       alternate,
+       Stage::Select},
+      {{"gather_extended", "gather",
+        "gather or scatter(m, extw(x)) -> its sxtw or uxtw form"},
+       extendedOffsets,
+       Stage::Select},
+  };
+  return Folds;
+}
+
+} // namespace svefold

@@ -1,0 +1,146 @@
+// Picks the SVE form of generic IR where the back end would pick a worse one.
+
+#include "combine/Folds.h"
+#include "combine/Site.h"
+#include "intrinsics/analysis/Cost.h"
+#include "intrinsics/analysis/Predicates.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/PatternMatch.h"
+
+using namespace llvm;
+using namespace llvm::PatternMatch;
+
+namespace svefold {
+
+/// Instruction selection widens and tests a compare for nothing only if it is
+/// the intrinsic.
+static Value *compareAsCall(Site &At) {
+  auto ReadsWholeRegister = [](User *U) {
+    std::optional<Operation> Op = matchOperation(U);
+    return Op && Op->IsCall &&
+           (Op->is(RowId::ToSvbool) || Op->Ty->isIntegerTy(1));
+  };
+  if (!At.Op || !isa<CmpInst>(At.Inst) ||
+      none_of(At.Inst.users(), ReadsWholeRegister))
+    return nullptr;
+  return buildOperation(At.B, *At.Op);
+}
+
+/// InstCombine inverts compares freely, but only a select's first value can be
+/// an immediate or a merging operation.
+static Value *selectSidesSwapped(Site &At) {
+  CmpPredicate Test;
+  Value *X, *Y, *First, *Second;
+  if (!At.is(RowId::Sel) ||
+      !match(&At.Inst, m_Select(m_OneUse(m_ICmp(Test, m_Value(X), m_Value(Y))),
+                                m_Value(First), m_Value(Second))) ||
+      isa<Constant>(First))
+    return nullptr;
+  auto Merges = [&](Value *Computed, Value *Kept) {
+    std::optional<Operation> Op = matchOperation(Computed);
+    return Op && Computed->hasOneUse() && is_contained(Op->Operands, Kept);
+  };
+  if (!isa<Constant>(Second) &&
+      (!Merges(Second, First) || Merges(First, Second)))
+    return nullptr;
+  return At.B.CreateSelect(
+      At.B.CreateICmp(CmpInst::getInversePredicate(Test), X, Y), Second, First);
+}
+
+/// InstCombine makes compares strict, which turns a round bound into a dear
+/// one.
+static Value *compareBoundCheaper(Site &At) {
+  auto *Compare = dyn_cast<ICmpInst>(&At.Inst);
+  auto *Bound = Compare ? dyn_cast<Constant>(Compare->getOperand(1)) : nullptr;
+  if (!At.Op || !Bound || !Compare->isRelational() || immediateOperand(*At.Op))
+    return nullptr;
+  auto Flipped =
+      getFlippedStrictnessPredicateAndConstant(Compare->getPredicate(), Bound);
+  if (!Flipped ||
+      materialisationCost(*Flipped->second) >= materialisationCost(*Bound))
+    return nullptr;
+  // The back end would make a generic compare strict again.
+  Value *Generic =
+      At.B.CreateICmp(Flipped->first, Compare->getOperand(0), Flipped->second);
+  std::optional<Operation> Op = matchOperation(Generic);
+  return Op ? buildOperation(At.B, *Op) : nullptr;
+}
+
+/// InstCombine inverts a scalar before it is broadcast, where `bic` cannot see.
+static Value *invertedSplatAsBic(Site &At) {
+  if (!At.is(RowId::And) || At.Op->Inactive)
+    return nullptr;
+  for (unsigned Side : {0, 1}) {
+    Value *Splat = At.Op->Operands[Side], *Scalar = getSplatValue(Splat);
+    if (Scalar && Splat->hasOneUse() &&
+        match(Scalar, m_OneUse(m_Not(m_Value(Scalar)))) &&
+        cast<Instruction>(Splat)->getParent() == At.Inst.getParent())
+      return At.build(
+          RowId::Bic, At.Op->Ty,
+          {At.Op->Operands[!Side], At.build(RowId::Dup, At.Op->Ty, Scalar)},
+          At.Op->Predicate);
+  }
+  return nullptr;
+}
+
+/// How fit \p V is to be overwritten by its user, least first: it should die
+/// there, and be in the register that the result is wanted in.
+static unsigned overwriteRank(Value *V) {
+  constexpr unsigned Unknown = 100, StillNeeded = 200, MaxSteps = 4;
+  if (!V->hasOneUse())
+    return StillNeeded;
+  for (unsigned Step = 0; Step < MaxSteps; ++Step) {
+    if (auto *Given = dyn_cast<Argument>(V))
+      return 1 + Given->getArgNo();
+    if (isa<PHINode>(V))
+      return 0;
+    std::optional<Operation> Op = matchOperation(V);
+    if (!Op)
+      break;
+    V = Op->Operands.front();
+  }
+  return Unknown;
+}
+
+static Value *eor3Destination(Site &At) {
+  if (!At.is(RowId::Eor3))
+    return nullptr;
+  ArrayRef<Value *> Operands = At.Op->Operands;
+  size_t Best = min_element(Operands,
+                            [](Value *A, Value *B) {
+                              return overwriteRank(A) < overwriteRank(B);
+                            }) -
+                Operands.begin();
+  return Best ? At.build(RowId::Eor3, At.Op->Ty,
+                         {Operands[Best], Operands[0], Operands[3 - Best]})
+              : nullptr;
+}
+
+ArrayRef<Fold> selectFolds() {
+  static const Fold Folds[] = {
+      {{"compare_bound_cheaper", "select",
+        "x < c + 1 -> x <= c if c takes fewer instructions"},
+       compareBoundCheaper,
+       Stage::Select},
+      {{"compare_as_call", "select",
+        "a compare that is widened or tested -> its intrinsic"},
+       compareAsCall,
+       Stage::Select},
+      {{"select_sides_swapped", "select",
+        "sel(x < y, a, c) -> sel(x >= y, c, a)"},
+       selectSidesSwapped,
+       Stage::Select},
+      {{"inverted_splat_is_bic", "select",
+        "and(x, splat(~s)) -> bic(x, splat(s))"},
+       invertedSplatAsBic,
+       Stage::Select},
+      {{"eor3_destination", "select",
+        "eor3(x, y, z) -> the order that needs no move"},
+       eor3Destination,
+       Stage::Select},
+  };
+  return Folds;
+}
+
+} // namespace svefold

@@ -1,0 +1,211 @@
+#include "intrinsics/analysis/Neighbours.h"
+#include "intrinsics/analysis/Predicates.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CFG.h"
+
+using namespace llvm;
+
+namespace svefold {
+
+/// Larger distances and strides are not reasoned about, so none overflows.
+static bool isModest(const Linear &Sum) {
+  return isInt<32>(Sum.Fixed) && isInt<32>(Sum.PerVScale) &&
+         isInt<32>(Sum.PerLane);
+}
+
+/// The bytes that \p A may touch, from its first lane's address.
+static std::pair<int64_t, int64_t> extentOf(const Access &A, int64_t Stride,
+                                            unsigned VScale) {
+  int64_t Lanes =
+      lanesPerGranule(A.Ty) * (A.Shape == Access::Quadword ? 1 : VScale);
+  int64_t Last = Stride * std::max<int64_t>(Lanes - 1, 0);
+  return {std::min<int64_t>(Last, 0),
+          std::max<int64_t>(Last, 0) + A.Parts * A.size()};
+}
+
+static bool areApart(const Access &A, const Access &B, const Target &T) {
+  Linear OfA = A.address(T), OfB = B.address(T);
+  Linear Gap = Linear(OfB).add(OfA, -1);
+  if (!Gap.Terms.empty() || !OfA.isSeries() || !isModest(Gap) ||
+      !isInt<32>(OfA.PerLane))
+    return false;
+  int64_t Stride = std::abs(int64_t(OfA.PerLane));
+  return all_of(T.VScales, [&](unsigned VScale) {
+    int64_t Distance = Gap.at(VScale);
+    // Other fields of the same structures, or other lanes of the same vector.
+    if (Stride && !Gap.PerLane) {
+      int64_t Field = (Distance % Stride + Stride) % Stride;
+      if (Field >= A.Parts * A.size() && Field + B.Parts * B.size() <= Stride)
+        return true;
+      if (!Distance && Stride >= A.Parts * A.size() &&
+          Stride >= B.Parts * B.size() && A.Mask && B.Mask &&
+          areDisjoint(A.Mask, B.Mask))
+        return true;
+    }
+    auto [StartOfA, EndOfA] = extentOf(A, OfA.PerLane, VScale);
+    auto [StartOfB, EndOfB] = extentOf(B, OfB.PerLane, VScale);
+    return Distance + StartOfB >= EndOfA || Distance + EndOfB <= StartOfA;
+  });
+}
+
+static std::optional<MemoryLocation> locationOf(const Access &A) {
+  if (!A.Pointer)
+    return std::nullopt;
+  if (A.Shape == Access::Scalar)
+    return MemoryLocation::get(A.Inst);
+  AAMDNodes Tags = A.Inst->getAAMetadata();
+  return A.Shape == Access::Indexed
+             ? MemoryLocation::getBeforeOrAfter(A.Pointer, Tags)
+             : MemoryLocation::getAfter(A.Pointer, Tags);
+}
+
+static const Value *objectOf(const Access &A) {
+  return A.Pointer ? getUnderlyingObject(A.Pointer) : nullptr;
+}
+
+Neighbours::Neighbours(Site &At, const Access &Centre)
+    : At(At), Centre(Centre), Object(objectOf(Centre)) {}
+
+const Linear &Neighbours::address() const {
+  if (!Address)
+    Address = Centre.address(At.Machine);
+  return *Address;
+}
+
+bool Neighbours::consider(Instruction &I, bool Ahead,
+                          SmallVectorImpl<Neighbour> &Found) {
+  if (++Instructions > MaxInstructions)
+    return false;
+  // Only vector accesses are neighbours.
+  if (isa<LoadInst, StoreInst>(I) ? !lanesPerGranule(getLoadStoreType(&I))
+                                  : !isa<CallInst>(I))
+    return true;
+  std::optional<Access> Other = matchAccess(&I);
+  if (!Other)
+    return true;
+  // Ahead, only an access of the same kind can stand in for the centre.
+  bool Matters = Ahead ? Other->isStore() == Centre.isStore()
+                       : Other->isStore() || Centre.Shape != Access::Scalar;
+  // Irregular offsets are dear to take apart, and seldom equal unless the same.
+  auto IsRegular = [&](const Access &A) {
+    return !A.Offsets || linearOf(A.Offsets, A.Mask, At.Machine).isSeries();
+  };
+  if (Matters && objectOf(*Other) == Object &&
+      (Other->Offsets == Centre.Offsets ||
+       (IsRegular(*Other) && address().isSeries()))) {
+    Linear Distance = Linear(address()).add(Other->address(At.Machine), -1);
+    if (Distance.Terms.empty() && isModest(Distance))
+      Found.push_back({*Other, Distance});
+  }
+  return ++Accesses < MaxAccesses;
+}
+
+SmallVector<Neighbour, 2> Neighbours::earlier() {
+  SmallVector<Neighbour, 2> Found;
+  Instructions = Accesses = 0;
+  for (Instruction *I = Centre.Inst;;) {
+    if (Instruction *Previous = I->getPrevNode())
+      I = Previous;
+    else if (auto *Above = At.Dominators.getNode(I->getParent())->getIDom())
+      I = Above->getBlock()->getTerminator();
+    else
+      return Found;
+    if (!consider(*I, /*Ahead=*/false, Found))
+      return Found;
+  }
+}
+
+SmallVector<Neighbour, 2> Neighbours::later() {
+  SmallVector<Neighbour, 2> Found;
+  Instructions = Accesses = 0;
+  for (Instruction *I = Centre.Inst->getNextNode();
+       consider(*I, /*Ahead=*/true, Found) &&
+       isGuaranteedToTransferExecutionToSuccessor(I);) {
+    if (!I->isTerminator()) {
+      I = I->getNextNode();
+      continue;
+    }
+    // Past a back edge, the same names would stand for other addresses.
+    BasicBlock *Next = I->getParent()->getUniqueSuccessor();
+    if (!Next || At.Dominators.dominates(Next, Centre.Inst->getParent()))
+      break;
+    I = &Next->front();
+  }
+  return Found;
+}
+
+bool Neighbours::isUntouched(const Access &Watched, ModRefInfo Effect,
+                             Instruction &From, Instruction &To) const {
+  AAResults &Aliases = At.Analyses.getResult<AAManager>(*From.getFunction());
+  std::optional<MemoryLocation> Location = locationOf(Watched);
+  unsigned Budget = 2 * MaxInstructions;
+  auto Touches = [&](Instruction &I) {
+    if (!Budget--)
+      return true;
+    if (!(isModSet(Effect) && I.mayWriteToMemory()) &&
+        !(isRefSet(Effect) && I.mayReadFromMemory()))
+      return false;
+    std::optional<Access> Other = matchAccess(&I);
+    if (Other && (isNoModRef(Effect & (Other->isStore() ? ModRefInfo::Mod
+                                                        : ModRefInfo::Ref)) ||
+                  areApart(Watched, *Other, At.Machine)))
+      return false;
+    return !Location ||
+           !isNoModRef(Aliases.getModRefInfo(&I, Location) & Effect);
+  };
+
+  BasicBlock *First = From.getParent(), *Last = To.getParent();
+  auto After = std::next(From.getIterator());
+  if (First == Last)
+    return std::none_of(After, To.getIterator(), Touches);
+  if (std::any_of(After, First->end(), Touches) ||
+      std::any_of(Last->begin(), To.getIterator(), Touches))
+    return false;
+  if (!At.Dominators.dominates(First, Last)) {
+    for (BasicBlock *Block = First->getUniqueSuccessor(); Block != Last;
+         Block = Block->getUniqueSuccessor())
+      if (any_of(*Block, Touches))
+        return false;
+    return true;
+  }
+  SmallSetVector<BasicBlock *, 8> Between;
+  Between.insert_range(predecessors(Last));
+  for (size_t Next = 0; Next < Between.size(); ++Next) {
+    BasicBlock *Block = Between[Next];
+    if (Block == First)
+      continue;
+    if (any_of(*Block, Touches))
+      return false;
+    Between.insert_range(predecessors(Block));
+  }
+  return true;
+}
+
+std::optional<unsigned> Neighbours::partIn(const Neighbour &Other) const {
+  const Linear &Distance = Other.Distance;
+  if ((Centre.Shape == Access::Quadword) != (Other.Shape == Access::Quadword) ||
+      lanesPerGranule(Centre.Ty) != lanesPerGranule(Other.Ty) ||
+      Centre.size() != Other.size() || Distance.PerLane || Distance.PerVScale ||
+      int64_t(Distance.Fixed) < 0 || Distance.Fixed % Centre.size() ||
+      Distance.Fixed / Centre.size() + Centre.Parts > Other.Parts)
+    return std::nullopt;
+  return Distance.Fixed / Centre.size();
+}
+
+bool Neighbours::isCoveredBy(const Neighbour &Other) const {
+  if (partIn(Other))
+    return isSubset(Centre.Mask, Other.Mask);
+  if (Other.Shape != Access::Contiguous || !isAllTrue(Other.Mask))
+    return false;
+  return all_of(At.Machine.VScales, [&](unsigned VScale) {
+    auto [Start, End] = extentOf(Centre, address().PerLane, VScale);
+    int64_t Distance = Other.Distance.at(VScale);
+    return Distance + Start >= 0 &&
+           Distance + End <=
+               extentOf(Other, Other.Parts * Other.size(), VScale).second;
+  });
+}
+
+} // namespace svefold

@@ -1,0 +1,5 @@
+target_sources(SVEFold PRIVATE
+  BackEndFaults.cpp
+  Guards.cpp
+  Shield.cpp
+)
