@@ -16,7 +16,7 @@ static bool isLiteral(const Term &T, Value *V) {
   Type *Ty = V->getType()->getScalarType();
   if (T.Kind == Term::Integer && Ty->isIntegerTy())
     return *Bits == (T.Value & maxUIntN(Ty->getIntegerBitWidth()));
-  return evaluate(Program::forTerm(T, Ty, {}), {}, 1) == Lanes{Bits};
+  return evaluate(Program::forTerm(T, Ty, {}), {}, 1) == LaneValues{Bits};
 }
 
 static bool anyRow(const Term &T, function_ref<bool(const Row &)> Test) {

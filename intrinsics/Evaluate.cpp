@@ -172,8 +172,9 @@ static Lane reinterpretedLane(ArrayRef<Lane> From, unsigned FromBits,
 }
 
 /// Lane \p I of a step that reads across lanes.
-static Lane acrossLanes(const Program &P, const Step &S, ArrayRef<Lanes> Values,
-                        size_t I, unsigned VScale) {
+static Lane acrossLanes(const Program &P, const Step &S,
+                        ArrayRef<LaneValues> Values, size_t I,
+                        unsigned VScale) {
   if (S.Op == Prim::P_vscale)
     return VScale;
   if (S.Op == Prim::P_iota)
@@ -232,10 +233,10 @@ static Lane acrossLanes(const Program &P, const Step &S, ArrayRef<Lanes> Values,
 }
 
 std::optional<StepValues>
-evaluateSteps(const Program &P, ArrayRef<Lanes> Inputs, unsigned VScale) {
+evaluateSteps(const Program &P, ArrayRef<LaneValues> Inputs, unsigned VScale) {
   StepValues Values;
   for (const Step &S : P.Steps) {
-    Lanes Result;
+    LaneValues Result;
     if (S.Kind == Step::Input) {
       Result = Inputs[S.Value];
     } else if (S.Kind == Step::Literal) {
@@ -266,8 +267,8 @@ evaluateSteps(const Program &P, ArrayRef<Lanes> Inputs, unsigned VScale) {
   return Values;
 }
 
-std::optional<Lanes> evaluate(const Program &P, ArrayRef<Lanes> Inputs,
-                              unsigned VScale) {
+std::optional<LaneValues>
+evaluate(const Program &P, ArrayRef<LaneValues> Inputs, unsigned VScale) {
   std::optional<StepValues> Values = evaluateSteps(P, Inputs, VScale);
   return Values ? std::optional(std::move((*Values)[P.Result])) : std::nullopt;
 }

@@ -13,7 +13,7 @@ namespace svefold {
 /// A lane's bits, or nothing if it is poison.
 using Lane = std::optional<uint64_t>;
 /// The lanes of a vector. One lane alone is a scalar or a splat.
-using Lanes = llvm::SmallVector<Lane, 4>;
+using LaneValues = llvm::SmallVector<Lane, 4>;
 
 inline Lane laneAt(llvm::ArrayRef<Lane> Vector, size_t Index) {
   return Vector[Vector.size() == 1 ? 0 : Index];
@@ -24,13 +24,14 @@ Lane evaluateLane(const Program &P, const Step &S, llvm::ArrayRef<Lane> Args);
 
 /// The result of \p P at a length of \p VScale times 128 bits. Nothing if it
 /// touches memory.
-std::optional<Lanes> evaluate(const Program &P, llvm::ArrayRef<Lanes> Inputs,
-                              unsigned VScale);
+std::optional<LaneValues>
+evaluate(const Program &P, llvm::ArrayRef<LaneValues> Inputs, unsigned VScale);
 
 /// The same, with the value of every step.
-using StepValues = llvm::SmallVector<Lanes, 16>;
-std::optional<StepValues>
-evaluateSteps(const Program &P, llvm::ArrayRef<Lanes> Inputs, unsigned VScale);
+using StepValues = llvm::SmallVector<LaneValues, 16>;
+std::optional<StepValues> evaluateSteps(const Program &P,
+                                        llvm::ArrayRef<LaneValues> Inputs,
+                                        unsigned VScale);
 
 /// The bits of \p V if it is a constant scalar or splat of at most 64 bits.
 Lane splatBits(const llvm::Value *V);

@@ -184,7 +184,7 @@ static Constant *fold(const Program &P, const Step &S, ArrayRef<Value *> Args) {
   }
   if (!Info.LaneWise)
     return nullptr;
-  Lanes Known;
+  LaneValues Known;
   for (Value *Arg : Args)
     if (!Known.emplace_back(splatBits(Arg)))
       return nullptr;

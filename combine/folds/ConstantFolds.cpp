@@ -16,7 +16,7 @@ namespace {
 /// One value's lanes at each vector length.
 struct Samples {
   Type *Ty;
-  SmallVector<std::pair<unsigned, Lanes>, 5> ByVScale;
+  SmallVector<std::pair<unsigned, LaneValues>, 5> ByVScale;
 
   uint64_t lane(size_t Index) const {
     return *laneAt(ByVScale.back().second, Index);
@@ -82,13 +82,14 @@ static std::optional<Samples> sample(Site &At) {
   Samples Result{Ty};
   Value *Self = &At.Inst;
   for (unsigned VScale : At.Machine.VScales) {
-    SmallVector<Lanes, 4> Inputs;
+    SmallVector<LaneValues, 4> Inputs;
     for (Value *Input : At.Op ? ArrayRef(At.Op->Operands) : ArrayRef(Self))
-      if (std::optional<Lanes> Bits = knownLanes(Input, VScale))
+      if (std::optional<LaneValues> Bits = knownLanes(Input, VScale))
         Inputs.push_back(std::move(*Bits));
       else
         return std::nullopt;
-    std::optional<Lanes> Bits = At.Op ? evaluate(P, Inputs, VScale) : Inputs[0];
+    std::optional<LaneValues> Bits =
+        At.Op ? evaluate(P, Inputs, VScale) : Inputs[0];
     if (!Bits || is_contained(*Bits, std::nullopt))
       return std::nullopt;
     Result.ByVScale.emplace_back(VScale, std::move(*Bits));
@@ -113,7 +114,7 @@ static unsigned patternOf(size_t Count) {
 }
 
 static Value *asPredicate(Site &At, const Samples &S) {
-  const Lanes &Longest = S.ByVScale.back().second;
+  const LaneValues &Longest = S.ByVScale.back().second;
   size_t Count = count(Longest, Lane(1));
   unsigned Lanes = lanesPerGranule(S.Ty);
   for (unsigned Stride = 1; Lanes / Stride >= 2; Stride *= 2) {

@@ -42,10 +42,10 @@ static bool isPromising(ArrayRef<Value *> Operands) {
 /// other step across lanes becomes a new input, which \p MakeOpaque supplies.
 static void flatten(Program &P, SmallVectorImpl<Value *> &Inputs,
                     function_ref<Value *(Type *)> MakeOpaque) {
-  Lanes Uniform;
+  LaneValues Uniform;
   SmallDenseMap<std::pair<unsigned, Value *>, Value *> Moves;
   for (Step &S : P.Steps) {
-    Lanes Args;
+    LaneValues Args;
     for (unsigned Arg : S.Args)
       Args.push_back(Uniform[Arg]);
     Lane Bits;

@@ -44,9 +44,9 @@ static Value *laneIsKnown(Site &At) {
   unsigned Group = groupSize(*At.Op),
            PerQuadword = lanesPerGranule(Factor->getType());
   uint64_t First = *splatBits(At.Op->Operands.back()) * Group;
-  Lanes Read;
+  LaneValues Read;
   for (unsigned VScale : At.Machine.VScales) {
-    std::optional<Lanes> Known = knownLanes(Factor, VScale);
+    std::optional<LaneValues> Known = knownLanes(Factor, VScale);
     if (!Known || First >= PerQuadword)
       return nullptr;
     for (unsigned I = 0; I < VScale * Group; ++I)

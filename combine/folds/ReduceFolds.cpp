@@ -246,7 +246,8 @@ static Value *reduceFlags(Site &At) {
   Type *Ty = R->Vector->getType();
   Lane Winner =
       evaluate(Program::forTerm(*row(R->LaneWise).Meaning, Ty, {Ty, Ty}),
-               {Lanes{splatBits(Inside)}, Lanes{splatBits(Outside)}}, 1)
+               {LaneValues{splatBits(Inside)}, LaneValues{splatBits(Outside)}},
+               1)
           ->front();
   if (Winner == splatBits(Inside))
     return ifAny(At, R->Mask, Mix->Choice, Inside, Outside);

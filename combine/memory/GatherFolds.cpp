@@ -212,9 +212,10 @@ static Value *simplerOffsets(Site &At) {
   Linear Common = A->offset(At.Machine);
   if (Common.PerLane || Common.isSeries())
     return nullptr;
-  Linear::Term Varying = *find_if(Common.Terms, [](const Linear::Term &T) {
-    return T.Unknown->getType()->isVectorTy();
-  });
+  Linear::Addend Varying =
+      *find_if(Common.Addends, [](const Linear::Addend &T) {
+        return T.Unknown->getType()->isVectorTy();
+      });
   Common.add({{Varying}}, -1);
   bool Scaled = Varying.Factor != 1;
   if (!Common.isSeries() || Varying.Unknown == A->Offsets ||

@@ -313,7 +313,7 @@ std::optional<SmallVector<Pick, 32>> Shuffle::picks(unsigned Count,
       Picks.push_back(pick(Byte, 16 * VScale));
     return Picks;
   }
-  std::optional<Lanes> Known = knownLanes(Control, VScale);
+  std::optional<LaneValues> Known = knownLanes(Control, VScale);
   if (!Known)
     return std::nullopt;
   unsigned Lanes = 16 * VScale / Size;

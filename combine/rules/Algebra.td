@@ -3,12 +3,12 @@
 
 // Inverse and idempotent operations.
 foreach op = [Neg, Not, RBit, RevB, RevH, RevW] in
-  def Lower<op>.Name # "_twice" : Rule<(op (op $x)), (just $x)>;
+  def NameOf<op>.Text # "_twice" : Rule<(op (op $x)), (just $x)>;
 def abs_abs : Rule<(Abs (Abs $x):$a), (just $a)>;
 def abs_neg : Rule<(Abs (Neg $x)), (Abs $x)>;
 def cnot_thrice : Rule<(CNot (CNot $x)), (just $x), (ule $x, 1)>;
 foreach op = [RBit, RevB, RevH, RevW] in
-  def "cnt_" # Lower<op>.Name : Rule<(Cnt (op $x)), (Cnt $x)>;
+  def "cnt_" # NameOf<op>.Text : Rule<(Cnt (op $x)), (Cnt $x)>;
 def cls_not : Rule<(Cls (Not $x)), (Cls $x)>;
 
 // Sums.
@@ -59,11 +59,11 @@ def umin_umin_const : Gathers<UMin, umin>;
 def uqadd_uqadd_const : Gathers<UQAdd, uaddsat>;
 def uqsub_uqsub_const : Rule<(UQSub (UQSub $x, imm:$c), imm:$d), (UQSub $x, (uaddsat $c, $d))>;
 foreach op = [SQAdd, SQSub] in
-  def Lower<op>.Name # "_twice_const"
+  def NameOf<op>.Text # "_twice_const"
       : Rule<(op (op $x, imm:$c), imm:$d), (op $x, (add $c, $d)),
              (and (sge (xor $c, $d), 0), (eq (add $c, $d), (saddsat $c, $d)))>;
 foreach op = [Lsl, Lsr] in
-  def Lower<op>.Name # "_twice" : Rule<(op (op $x, imm:$m), imm:$n), (op $x, (uaddsat $m, $n))>;
+  def NameOf<op>.Text # "_twice" : Rule<(op (op $x, imm:$m), imm:$n), (op $x, (uaddsat $m, $n))>;
 def asr_twice
     : Rule<(Asr (Asr $x, imm:$m), imm:$n), (Asr $x, (umin (uaddsat $m, $n), (sub width, 1)))>;
 def asrd_twice : Rule<(Asrd (Asrd $x, imm:$m), imm:$n), (Asrd $x, (add $m, $n)),
@@ -71,7 +71,7 @@ def asrd_twice : Rule<(Asrd (Asrd $x, imm:$m), imm:$n), (Asrd $x, (add $m, $n)),
 
 // Shifts.
 foreach op = [Lsl, Lsr] in
-  def Lower<op>.Name # "_past_width" : Rule<(op $x, imm:$n), (just 0), (uge $n, width)>;
+  def NameOf<op>.Text # "_past_width" : Rule<(op $x, imm:$n), (just 0), (uge $n, width)>;
 def asr_past_width : Rule<(Asr $x, imm:$n), (Asr $x, (sub width, 1)), (uge $n, width)>;
 def lsr_by_itself : Rule<(Lsr $x, $x), (just 0)>;
 def usra_by_width : Rule<(USra $a, $x, imm:$n), (just $a), (eq $n, (bitsof $x))>;
@@ -95,7 +95,7 @@ def eor_cancel : Rule<(Eor (Eor $x, $y), $y), (just $x)>;
 def eor_cancel_apart : Rule<(Eor (Eor (Eor $x, $y), $z), $y), (Eor $x, $z)>;
 foreach order = [RBit, RevB] in
   foreach op = [And, Orr, Eor] in
-    def Lower<op>.Name # "_of_" # Lower<order>.Name # "s"
+    def NameOf<op>.Text # "_of_" # NameOf<order>.Text # "s"
         : Rule<(op (order $x), (order $y)), (order (op $x, $y))>;
 def eor_common : Rule<(Eor (Eor $x, $y), (Eor $x, $z)), (Eor $y, $z)>;
 def eor_nots : Rule<(Eor (Not $x), (Not $y)), (Eor $x, $y)>;
@@ -119,7 +119,7 @@ def bsl_not_mask : Rule<(Bsl $x, $y, (Not $m)), (Bsl $y, $x, $m)>;
 foreach pair = [[And, Orr], [Orr, And], [SMin, SMax], [SMax, SMin], [UMin, UMax], [UMax, UMin]] in {
   defvar op = pair[0];
   defvar dual = pair[1];
-  defvar name = Lower<op>.Name;
+  defvar name = NameOf<op>.Text;
   def name # "_absorbs" : Rule<(op $x, (dual $x, $y)), (just $x)>;
   def name # "_repeats" : Rule<(op $x, (op $x, $y):$inner), (just $inner)>;
   def name # "_of_both" : Rule<(op (op $x, $y):$inner, (dual $x, $y)), (just $inner)>;
@@ -127,7 +127,7 @@ foreach pair = [[And, Orr], [Orr, And], [SMin, SMax], [SMax, SMin], [UMin, UMax]
 }
 def eor_factor : Rule<(Eor (And $x, $y), (And $x, $z)), (And $x, (Eor $y, $z))>;
 foreach op = [And, Orr, Eor, Add, Sub] in
-  def Lower<op>.Name # "_of_lsls" : Rule<(op (Lsl $x, $n), (Lsl $y, $n)), (Lsl (op $x, $y), $n)>;
+  def NameOf<op>.Text # "_of_lsls" : Rule<(op (Lsl $x, $n), (Lsl $y, $n)), (Lsl (op $x, $y), $n)>;
 defm max_plus_min : Rules<(Add (Max $x, $y), (Min $x, $y)), (Add $x, $y)>;
 defm max_minus_min : Rules<(Sub (Max $x, $y), (Min $x, $y)), (Abd $x, $y)>;
 defm max_of_nots : Rules<(Max (Not $x), (Not $y)), (Not (Min $x, $y))>;
@@ -137,7 +137,7 @@ def minus_umin : Rule<(Sub $x, (UMin $x, $y)), (UQSub $x, $y)>;
 def smax_own_neg : Rule<(SMax $x, (Neg $x)), (Abs $x)>;
 def sabd_zero : Rule<(SAbd $x, 0), (Abs $x)>;
 foreach join = [Orr, Eor, Add, UMax] in
-  def Lower<join>.Name # "_of_uqsubs" : Rule<(join (UQSub $x, $y), (UQSub $y, $x)), (UAbd $x, $y)>;
+  def NameOf<join>.Text # "_of_uqsubs" : Rule<(join (UQSub $x, $y), (UQSub $y, $x)), (UAbd $x, $y)>;
 def umin_not_is_uqadd : Rule<(Add (UMin $x, (Not $y)), $y), (UQAdd $x, $y)>;
 def qabs_qneg : Rule<(QAbs (QNeg $x)), (QAbs $x)>;
 def qabs_qabs : Rule<(QAbs (QAbs $x):$a), (just $a)>;

@@ -1,17 +1,17 @@
 // Compares of computed values.
 
 foreach cmp = [CmpEq, CmpNe] in {
-  defvar name = Lower<cmp>.Name;
+  defvar name = NameOf<cmp>.Text;
   foreach op = [Sub, Eor, SAbd, UAbd] in
-    def name # "_" # Lower<op>.Name # "_zero" : Rule<(cmp (op $x, $y), 0), (cmp $x, $y)>;
+    def name # "_" # NameOf<op>.Text # "_zero" : Rule<(cmp (op $x, $y), 0), (cmp $x, $y)>;
   foreach op = [Abs, RBit, RevB, Cnt] in
-    def name # "_" # Lower<op>.Name # "_zero" : Rule<(cmp (op $x), 0), (cmp $x, 0)>;
+    def name # "_" # NameOf<op>.Text # "_zero" : Rule<(cmp (op $x), 0), (cmp $x, 0)>;
   foreach op = [Add, Eor, Sub] in {
-    def name # "_common_" # Lower<op>.Name : Rule<(cmp (op $x, $z), (op $y, $z)), (cmp $x, $y)>;
-    def name # "_own_" # Lower<op>.Name : Rule<(cmp (op $x, $y), $x), (cmp $y, 0)>;
+    def name # "_common_" # NameOf<op>.Text : Rule<(cmp (op $x, $z), (op $y, $z)), (cmp $x, $y)>;
+    def name # "_own_" # NameOf<op>.Text : Rule<(cmp (op $x, $y), $x), (cmp $y, 0)>;
   }
   foreach op = [Neg, Not] in
-    def name # "_both_" # Lower<op>.Name : Rule<(cmp (op $x), (op $y)), (cmp $x, $y)>;
+    def name # "_both_" # NameOf<op>.Text : Rule<(cmp (op $x), (op $y)), (cmp $x, $y)>;
   def name # "_add_const" : Rule<(cmp (Add $x, imm:$c), imm:$d), (cmp $x, (sub $d, $c))>;
   def name # "_sub_const" : Rule<(cmp (Sub $x, imm:$c), imm:$d), (cmp $x, (add $d, $c))>;
   def name # "_eor_const" : Rule<(cmp (Eor $x, imm:$c), imm:$d), (cmp $x, (xor $d, $c))>;
@@ -21,7 +21,7 @@ foreach cmp = [CmpEq, CmpNe] in {
 def cmpne_sign_bit : Rule<(CmpNe (And $x, intmin), 0), (CmpGt 0, $x)>;
 def cmpeq_sign_bit : Rule<(CmpEq (And $x, intmin), 0), (CmpGe $x, 0)>;
 foreach shift = [Lsr, Asr] in {
-  defvar name = Lower<shift>.Name;
+  defvar name = NameOf<shift>.Text;
   def "cmpne_sign_" # name : Rule<(CmpNe (shift $x, (sub width, 1)), 0), (CmpGt 0, $x)>;
   def "cmpeq_sign_" # name : Rule<(CmpEq (shift $x, (sub width, 1)), 0), (CmpGe $x, 0)>;
 }
@@ -42,19 +42,19 @@ defm min_above_own : Rules<(Greater (Min $x, $y), $x), (just 0)>;
 foreach pair = [[FCmpGt, FAcGt], [FCmpGe, FAcGe]] in {
   defvar cmp = pair[0];
   defvar absolute = pair[1];
-  def Lower<cmp>.Name # "_fabses" : Rule<(cmp (FAbs $x), (FAbs $y)), (absolute $x, $y)>;
-  def Lower<cmp>.Name # "_fabs_left" : Rule<(cmp (FAbs $x), $y), (absolute $x, $y), (oge $y, 0)>;
-  def Lower<cmp>.Name # "_fabs_right" : Rule<(cmp $x, (FAbs $y)), (absolute $x, $y), (oge $x, 0)>;
-  def Lower<cmp>.Name # "_const_fneg" : Rule<(cmp imm:$c, (FNeg $x)), (cmp $x, (fsub 0, $c))>;
+  def NameOf<cmp>.Text # "_fabses" : Rule<(cmp (FAbs $x), (FAbs $y)), (absolute $x, $y)>;
+  def NameOf<cmp>.Text # "_fabs_left" : Rule<(cmp (FAbs $x), $y), (absolute $x, $y), (oge $y, 0)>;
+  def NameOf<cmp>.Text # "_fabs_right" : Rule<(cmp $x, (FAbs $y)), (absolute $x, $y), (oge $x, 0)>;
+  def NameOf<cmp>.Text # "_const_fneg" : Rule<(cmp imm:$c, (FNeg $x)), (cmp $x, (fsub 0, $c))>;
   foreach sign = [FAbs, FNeg] in {
-    defvar name = Lower<absolute>.Name # "_" # Lower<sign>.Name;
+    defvar name = NameOf<absolute>.Text # "_" # NameOf<sign>.Text;
     def name # "_left" : Rule<(absolute (sign $x), $y), (absolute $x, $y)>;
     def name # "_right" : Rule<(absolute $x, (sign $y)), (absolute $x, $y)>;
   }
 }
 foreach cmp = [FCmpEq, FCmpNe, FCmpGt, FCmpGe] in {
-  def Lower<cmp>.Name # "_fnegs" : Rule<(cmp (FNeg $x), (FNeg $y)), (cmp $y, $x)>;
-  def Lower<cmp>.Name # "_fneg_const" : Rule<(cmp (FNeg $x), imm:$c), (cmp (fsub 0, $c), $x)>;
+  def NameOf<cmp>.Text # "_fnegs" : Rule<(cmp (FNeg $x), (FNeg $y)), (cmp $y, $x)>;
+  def NameOf<cmp>.Text # "_fneg_const" : Rule<(cmp (FNeg $x), imm:$c), (cmp (fsub 0, $c), $x)>;
 }
 def fcmpeq_fabs_zero : Rule<(FCmpEq (FAbs $x), 0), (FCmpEq $x, 0)>;
 def fcmpne_fabs_zero : Rule<(FCmpNe (FAbs $x), 0), (FCmpNe $x, 0)>;

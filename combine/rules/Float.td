@@ -17,7 +17,7 @@ def fsub_fneg : Rule<(FSub $x, (FNeg $y)), (FAdd $x, $y)>;
 def fabd_fnegs : Rule<(FAbd (FNeg $x), (FNeg $y)), (FAbd $x, $y)>;
 def fmul_fabs_squared : Rule<(FMul (FAbs $x), (FAbs $x)), (FMul $x, $x)>;
 foreach op = [FMul, FDiv] in {
-  defvar name = Lower<op>.Name;
+  defvar name = NameOf<op>.Text;
   def name # "_fnegs" : Rule<(op (FNeg $x), (FNeg $y)), (op $x, $y)>;
   def name # "_fabses" : Rule<(op (FAbs $x), (FAbs $y)), (FAbs (op $x, $y))>;
   def name # "_fneg_const" : Rule<(op (FNeg $x), imm:$c), (op $x, (fneg $c))>;
@@ -36,7 +36,7 @@ foreach forms = [[FMla, FMls, FNMls, FNMla], [FMls, FMla, FNMla, FNMls],
   defvar other_addend = forms[2];
   defvar negated = forms[3];
   defvar op = forms[0];
-  defvar name = Lower<op>.Name;
+  defvar name = NameOf<op>.Text;
   def name # "_fneg_factor" : Rule<(op $a, (FNeg $x), $y), (other_product $a, $x, $y)>;
   def name # "_fneg_addend" : Rule<(op (FNeg $a), $x, $y), (other_addend $a, $x, $y)>;
   def name # "_fabs_squared" : Rule<(op $a, (FAbs $x), (FAbs $x)), (op $a, $x, $x)>;
@@ -63,10 +63,10 @@ def fmls_const_product
 defvar Roundings = [FRintN, FRintA, FRintM, FRintP, FRintZ, FRintI, FRintX];
 foreach outer = Roundings in
   foreach inner = Roundings in
-    def Lower<outer>.Name # "_" # Lower<inner>.Name : Rule<(outer (inner $x):$r), (just $r)>;
+    def NameOf<outer>.Text # "_" # NameOf<inner>.Text : Rule<(outer (inner $x):$r), (just $r)>;
 
 foreach op = [FMax, FMin, FMaxNm, FMinNm] in {
-  defvar name = Lower<op>.Name;
+  defvar name = NameOf<op>.Text;
   defvar pick = !if(!or(!eq(op, FMax), !eq(op, FMaxNm)), fmaximum, fminimum);
   def name # "_repeats" : Rule<(op $x, (op $x, $y):$inner), (just $inner)>;
   def name # "_twice_const" : Rule<(op (op $x, imm:$c), imm:$d),
@@ -75,7 +75,7 @@ foreach op = [FMax, FMin, FMaxNm, FMinNm] in {
 foreach ops = [[FMax, FMin], [FMin, FMax], [FMaxNm, FMinNm], [FMinNm, FMaxNm]] in {
   defvar op = ops[0];
   defvar dual = ops[1];
-  def Lower<op>.Name # "_of_fnegs" : Rule<(op (FNeg $x), (FNeg $y)), (FNeg (dual $x, $y))>;
+  def NameOf<op>.Text # "_of_fnegs" : Rule<(op (FNeg $x), (FNeg $y)), (FNeg (dual $x, $y))>;
 }
 def fmax_own_fneg : Rule<(FMax $x, (FNeg $x)), (FAbs $x)>;
 def fmaxnm_own_fneg : Rule<(FMaxNm $x, (FNeg $x)), (FAbs $x)>;
@@ -128,6 +128,6 @@ let FastMath = ["AllowContract"] in {
 // Converts.
 foreach round = Roundings in
   foreach from = [SCvtF, UCvtF] in
-    def Lower<round>.Name # "_" # Lower<from>.Name : Rule<(round (from $x):$whole), (just $whole)>;
+    def NameOf<round>.Text # "_" # NameOf<from>.Text : Rule<(round (from $x):$whole), (just $whole)>;
 def fcvtzs_frintz : Rule<(FCvtZS (FRintZ $x)), (FCvtZS $x)>;
 def fcvtzu_frintz : Rule<(FCvtZU (FRintZ $x)), (FCvtZU $x)>;

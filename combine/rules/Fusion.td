@@ -30,13 +30,13 @@ let Stage = "Select" in {
 
 // The two halves of a rotate or an insert share no bit, so any of these joins them.
 foreach join = [Orr, Eor, Add] in {
-  defvar name = Lower<join>.Name;
+  defvar name = NameOf<join>.Text;
   def "fuse_xar_" # name
       : Rule<(join (Lsr (Eor $x, $y), imm:$n), (Lsl (Eor $x, $y), imm:$m)),
              (Xar $x, $y, (amount $n)), (and (in_shift_range $n), (eq (add $n, $m), width))>;
   foreach swap = [RevB, RevH, RevW] in {
     defvar half = !cond(!eq(swap, RevB): 8, !eq(swap, RevH): 16, true: 32);
-    def "fuse_" # Lower<swap>.Name # "_" # name
+    def "fuse_" # NameOf<swap>.Text # "_" # name
         : Rule<(join (Lsr $x, imm:$n), (Lsl $x, $n)), (swap $x), (and (eq $n, half), (eq (add $n, $n), width))>;
   }
   let Stage = "Select" in {

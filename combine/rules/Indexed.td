@@ -1,11 +1,11 @@
 // Indexed-lane operations. Every lane of a splat is the splat.
 
 foreach op = [Mul, FMul, QDMulH, QRDMulH, SMullB, SMullT, UMullB, UMullT, QDMullB, QDMullT] in
-  def Lower<op>.Name # "_lane_of_splat"
+  def NameOf<op>.Text # "_lane_of_splat"
       : Rule<(!cast<Row>(op # "Lane") $x, (Dup $s), imm:$i), (op $x, (Dup $s))>;
 foreach op = [QRDMlaH, QRDMlsH, SDot, UDot, SMlalB, SMlalT, UMlalB,
               UMlalT, SMlslB, SMlslT, UMlslB, UMlslT] in
-  def Lower<op>.Name # "_lane_of_splat"
+  def NameOf<op>.Text # "_lane_of_splat"
       : Rule<(!cast<Row>(op # "Lane") $a, $x, (Dup $s), imm:$i), (op $a, $x, (Dup $s))>;
 
 // The plain multiply-adds take a predicate, so they alone would not pay.
@@ -14,8 +14,8 @@ foreach ops = [[MlaLane, Add, Sub], [MlsLane, Sub, Add],
   defvar op = ops[0];
   defvar same = ops[1];
   defvar opposite = ops[2];
-  def Lower<op>.Name # "_one" : Rule<(op $a, $x, 1, imm:$i), (same $a, $x)>;
-  def Lower<op>.Name # "_minus_one" : Rule<(op $a, $x, -1, imm:$i), (opposite $a, $x)>;
+  def NameOf<op>.Text # "_one" : Rule<(op $a, $x, 1, imm:$i), (same $a, $x)>;
+  def NameOf<op>.Text # "_minus_one" : Rule<(op $a, $x, -1, imm:$i), (opposite $a, $x)>;
 }
 def mlalane_pow2 : Rule<(MlaLane $a, $x, imm:$c, imm:$i), (Add $a, (Lsl $x, (log2 $c))), (pow2 $c)>;
 def mlslane_pow2 : Rule<(MlsLane $a, $x, imm:$c, imm:$i), (Sub $a, (Lsl $x, (log2 $c))), (pow2 $c)>;

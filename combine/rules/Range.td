@@ -25,15 +25,15 @@ foreach size = ["B", "H", "W"] in {
   defvar mask = !sub(!shl(1, kept), 1);
   defvar sxt = !cast<Row>("Sxt" # size);
   defvar uxt = !cast<Row>("Uxt" # size);
-  def Lower<sxt>.Name # "_fits" : Rule<(sxt $x), (just $x), (ule (add $x, half), mask)>;
-  def Lower<uxt>.Name # "_fits" : Rule<(uxt $x), (just $x), (ule $x, mask)>;
-  def Lower<sxt>.Name # "_of_mask"
+  def NameOf<sxt>.Text # "_fits" : Rule<(sxt $x), (just $x), (ule (add $x, half), mask)>;
+  def NameOf<uxt>.Text # "_fits" : Rule<(uxt $x), (just $x), (ule $x, mask)>;
+  def NameOf<sxt>.Text # "_of_mask"
       : Rule<(sxt (And $x, imm:$c)), (sxt $x), (disjoint (not $c), mask)>;
-  def Lower<sxt>.Name # "_of_uxt" : Rule<(sxt (uxt $x)), (sxt $x)>;
-  def Lower<uxt>.Name # "_of_sxt" : Rule<(uxt (sxt $x)), (uxt $x)>;
-  def Lower<uxt>.Name # "_is_mask" : Rule<(uxt $x), (And $x, mask)>;
-  def "mask_of_" # Lower<sxt>.Name : Rule<(And (sxt $x), imm:$c), (And $x, $c), (ule $c, mask)>;
-  def "shifts_are_" # Lower<sxt>.Name
+  def NameOf<sxt>.Text # "_of_uxt" : Rule<(sxt (uxt $x)), (sxt $x)>;
+  def NameOf<uxt>.Text # "_of_sxt" : Rule<(uxt (sxt $x)), (uxt $x)>;
+  def NameOf<uxt>.Text # "_is_mask" : Rule<(uxt $x), (And $x, mask)>;
+  def "mask_of_" # NameOf<sxt>.Text : Rule<(And (sxt $x), imm:$c), (And $x, $c), (ule $c, mask)>;
+  def "shifts_are_" # NameOf<sxt>.Text
       : Rule<(Asr (Lsl $x, imm:$n), $n), (sxt $x), (and (eq (sub width, $n), kept), (ne $n, 0))>;
 }
 
@@ -43,10 +43,10 @@ def sxth_of_sxtw : Rule<(SxtH (SxtW $x)), (SxtH $x)>;
 
 // Bits that the user drops need not be computed.
 foreach op = [Orr, Eor] in {
-  defvar name = Lower<op>.Name;
+  defvar name = NameOf<op>.Text;
   def "mask_drops_" # name : Rule<(And (op $x, imm:$c), imm:$m), (And $x, $m), (disjoint $c, $m)>;
   foreach shift = [Lsl, Lsr] in
-    def Lower<shift>.Name # "_drops_" # name
+    def NameOf<shift>.Text # "_drops_" # name
         : Rule<(shift (op $x, imm:$c), imm:$n), (shift $x, $n),
                (eq (!cast<Macro>(!if(!eq(shift, Lsl), "shift_left", "shift_right")) $c, $n), 0)>;
 }

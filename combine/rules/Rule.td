@@ -34,4 +34,4 @@ multiclass Rules<dag pattern, dag result, dag condition = (always)> {
   def _u : Rule<pattern, result, condition>;
 }
 
-class Lower<Row row> { string Name = !tolower(!cast<string>(row)); }
+class NameOf<Row row> { string Text = !tolower(!cast<string>(row)); }

@@ -29,7 +29,7 @@ def sel_negative_is_asr : Rule<(Sel (CmpGt 0, $x), -1, 0), (Asr $x, (sub width, 
 
 let FastMath = ["NoNaNs", "NoSignedZeros"] in
   foreach cmp = [FCmpGt, FCmpGe] in {
-    defvar name = "sel_" # Lower<cmp>.Name;
+    defvar name = "sel_" # NameOf<cmp>.Text;
     def name # "_is_fmax" : Rule<(Sel (cmp $x, $y), $x, $y), (FMaxNm $x, $y)>;
     def name # "_is_fmin" : Rule<(Sel (cmp $x, $y), $y, $x), (FMinNm $x, $y)>;
   }
@@ -38,11 +38,11 @@ let FastMath = ["NoNaNs", "NoSignedZeros"] in
 class Merges<Row op, dag identity>
     : Rule<(op $x, (Sel $p, $y, identity)), (Sel $p, (op $x, $y), $x)>;
 foreach op = [Add, Sub, Orr, Eor, Bic, Lsl, Lsr, Asr, UMax, FSub] in
-  def Lower<op>.Name # "_of_zeroed" : Merges<op, (just 0)>;
+  def NameOf<op>.Text # "_of_zeroed" : Merges<op, (just 0)>;
 foreach op = [Mul, FMul, FDiv] in
-  def Lower<op>.Name # "_of_ones" : Merges<op, (just 1)>;
+  def NameOf<op>.Text # "_of_ones" : Merges<op, (just 1)>;
 foreach op = [And, UMin] in
-  def Lower<op>.Name # "_of_filled" : Merges<op, (just -1)>;
+  def NameOf<op>.Text # "_of_filled" : Merges<op, (just -1)>;
 def smax_of_lowest : Merges<SMax, (just intmin)>;
 def smin_of_highest : Merges<SMin, (just intmax)>;
 def fadd_of_minus_zeros : Merges<FAdd, (fp "-0.0")>;
@@ -54,4 +54,4 @@ def and_mask : Rule<(And $x, (Sel $p, -1, 0)), (Sel $p, $x, 0)>;
 def bic_mask : Rule<(Bic $x, (Sel $p, -1, 0)), (Sel $p, 0, $x)>;
 def bsl_mask : Rule<(Bsl $x, $y, (Sel $p, -1, 0)), (Sel $p, $x, $y)>;
 foreach op = [Orr, Eor, Add] in
-  def Lower<op>.Name # "_of_sides" : Rule<(op (Sel $p, $x, 0), (Sel $p, 0, $y)), (Sel $p, $x, $y)>;
+  def NameOf<op>.Text # "_of_sides" : Rule<(op (Sel $p, $x, 0), (Sel $p, 0, $y)), (Sel $p, $x, $y)>;

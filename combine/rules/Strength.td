@@ -43,7 +43,7 @@ def fmulx_is_fmul : Rule<(FMulX $x, imm:$c), (FMul $x, $c), (oeq (fdiv $c, $c), 
 
 // Shifts whose constant amount decides their kind.
 foreach op = [Lsl, Lsr, Asr] in
-  def Lower<op>.Name # "_wide_const"
+  def NameOf<op>.Text # "_wide_const"
       : Rule<(!cast<Row>(op # "Wide") $x, imm:$n), (op $x, (ucast (umin $n, 64), $x))>;
 def right_by : Macro<(of $n), (ult (not $n), width)>;
 defm rshl_left : Rules<(RShl $x, imm:$n), (Lsl $x, $n), (sge $n, 0)>;

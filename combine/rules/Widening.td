@@ -2,9 +2,9 @@
 
 // An accumulation that starts from zero can start from what is added to it.
 foreach op = [SDot, UDot, USDot, SMMla, UMMla, USMMla] in
-  def "fuse_" # Lower<op>.Name : Rule<(Add $a, (op 0, $x, $y)), (op $a, $x, $y)>;
+  def "fuse_" # NameOf<op>.Text : Rule<(Add $a, (op 0, $x, $y)), (op $a, $x, $y)>;
 foreach op = [SDotLane, UDotLane] in
-  def "fuse_" # Lower<op>.Name : Rule<(Add $a, (op 0, $x, $y, imm:$i)), (op $a, $x, $y, $i)>;
+  def "fuse_" # NameOf<op>.Text : Rule<(Add $a, (op 0, $x, $y, imm:$i)), (op $a, $x, $y, $i)>;
 
 foreach s = ["S", "U"] in foreach half = ["B", "T"] in {
   defvar suffix = "_" # !tolower(s # half);
@@ -73,16 +73,16 @@ foreach half = ["B", "T"] in {
   defvar Product = !cast<Row>("QDMull" # half);
   defvar Onto = !cast<Row>("QDMlal" # half);
   defvar From = !cast<Row>("QDMlsl" # half);
-  def "fuse_" # Lower<Onto>.Name : Rule<(SQAdd $a, (Product $x, $y)), (Onto $a, $x, $y)>;
-  def "fuse_" # Lower<From>.Name : Rule<(SQSub $a, (Product $x, $y)), (From $a, $x, $y)>;
-  def Lower<Onto>.Name # "_onto_zero" : Rule<(Onto 0, $x, $y), (Product $x, $y)>;
+  def "fuse_" # NameOf<Onto>.Text : Rule<(SQAdd $a, (Product $x, $y)), (Onto $a, $x, $y)>;
+  def "fuse_" # NameOf<From>.Text : Rule<(SQSub $a, (Product $x, $y)), (From $a, $x, $y)>;
+  def NameOf<Onto>.Text # "_onto_zero" : Rule<(Onto 0, $x, $y), (Product $x, $y)>;
 }
 
 foreach s = ["S", "U"] in {
   defvar Pairs = !cast<Row>(s # "AdaLP");
   defvar Bottom = !cast<Row>(s # "AddWB");
   defvar Top = !cast<Row>(s # "AddWT");
-  defvar name = Lower<Pairs>.Name;
+  defvar name = NameOf<Pairs>.Text;
   def "fuse_" # name : Rule<(Add $a, (Pairs 0, $x)), (Pairs $a, $x)>;
   defvar LowHalf = !cast<Row>(s # "ShllB");
   defvar HighHalf = !cast<Row>(s # "ShllT");
@@ -107,6 +107,6 @@ let Stage = "Select" in {
   defm lsr : FromHalves<"U", "T", (Lsr $x, imm:$n), (Lsr $y, imm:$n), (eq $n, (lshr width, 1))>;
   defm asr : FromHalves<"S", "T", (Asr $x, imm:$n), (Asr $y, imm:$n), (eq $n, (lshr width, 1))>;
   foreach op = [SxtB, SxtH, SxtW] in
-    defm Lower<op>.Name : FromHalves<"S", "B", (op $x), (op $y),
+    defm NameOf<op>.Text : FromHalves<"S", "B", (op $x), (op $y),
         (eq (or (and $x, 0), width), !cond(!eq(op, SxtB): 16, !eq(op, SxtH): 32, true: 64))>;
 }

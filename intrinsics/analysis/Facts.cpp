@@ -181,7 +181,7 @@ static Facts stepFacts(const Program &P, const Step &S, ArrayRef<Facts> Known) {
       return S.Op == Prim::P_reverse ? A : Facts::unknown(S.Ty);
   }
 
-  Lanes Constants;
+  LaneValues Constants;
   for (unsigned Arg : S.Args)
     Constants.push_back(Known[Arg].constant());
   Lane Value = evaluateLane(P, S, Constants);

@@ -43,13 +43,13 @@ bool isKnown(Value *V) {
   return isKnown(V, Budget);
 }
 
-static std::optional<Lanes> constantLanes(Constant &C) {
+static std::optional<LaneValues> constantLanes(Constant &C) {
   if (Lane Bits = isa<UndefValue>(C) ? Lane(0) : splatBits(&C))
-    return Lanes{Bits};
+    return LaneValues{Bits};
   auto *Fixed = dyn_cast<FixedVectorType>(C.getType());
   if (!Fixed)
     return std::nullopt;
-  Lanes Result;
+  LaneValues Result;
   for (unsigned I = 0; I < Fixed->getNumElements(); ++I) {
     Constant *Element = C.getAggregateElement(I);
     if (!Element || !Result.emplace_back(splatBits(Element)))
@@ -71,13 +71,14 @@ static std::optional<Prim> unaryPrimitive(Value *V) {
   return std::nullopt;
 }
 
-static std::optional<Lanes> genericLanes(Value *V, ArrayRef<Value *> Inputs,
-                                         ArrayRef<Lanes> Known,
-                                         unsigned VScale) {
+static std::optional<LaneValues> genericLanes(Value *V,
+                                              ArrayRef<Value *> Inputs,
+                                              ArrayRef<LaneValues> Known,
+                                              unsigned VScale) {
   Type *Ty = V->getType();
   size_t Count = size_t(lanesPerGranule(Ty)) * VScale;
   auto Each = [&](auto LaneAt) {
-    Lanes Result;
+    LaneValues Result;
     for (uint64_t I = 0; I < Count; ++I)
       Result.push_back(LaneAt(I));
     return Result;
@@ -111,12 +112,12 @@ static std::optional<Lanes> genericLanes(Value *V, ArrayRef<Value *> Inputs,
   return evaluate(P, Known, VScale);
 }
 
-static std::optional<Lanes> scalarLanes(Instruction &I,
-                                        ArrayRef<Value *> Inputs,
-                                        ArrayRef<Lanes> Known,
-                                        unsigned VScale) {
+static std::optional<LaneValues> scalarLanes(Instruction &I,
+                                             ArrayRef<Value *> Inputs,
+                                             ArrayRef<LaneValues> Known,
+                                             unsigned VScale) {
   if (match(&I, m_VScale()))
-    return Lanes{VScale & maxUIntN(I.getType()->getScalarSizeInBits())};
+    return LaneValues{VScale & maxUIntN(I.getType()->getScalarSizeInBits())};
   SmallVector<Constant *, 4> Constants;
   for (auto [Input, Bits] : zip(Inputs, Known)) {
     if (!Input->getType()->isIntegerTy())
@@ -129,7 +130,7 @@ static std::optional<Lanes> scalarLanes(Instruction &I,
   return Result && splatBits(Result) ? constantLanes(*Result) : std::nullopt;
 }
 
-static std::optional<Lanes> compute(Value *V, unsigned VScale) {
+static std::optional<LaneValues> compute(Value *V, unsigned VScale) {
   Type *Ty = V->getType();
   if (!(Ty->isIntOrIntVectorTy() || Ty->isFPOrFPVectorTy()) ||
       Ty->getScalarSizeInBits() > 64)
@@ -144,9 +145,9 @@ static std::optional<Lanes> compute(Value *V, unsigned VScale) {
   SmallVector<Value *, 4> Inputs =
       Op && !Op->IsCall ? Op->Operands
                         : inputsOf(V).value_or(SmallVector<Value *, 4>());
-  SmallVector<Lanes, 4> Known;
+  SmallVector<LaneValues, 4> Known;
   for (Value *Input : Inputs) {
-    std::optional<Lanes> Bits = compute(Input, VScale);
+    std::optional<LaneValues> Bits = compute(Input, VScale);
     if (!Bits || is_contained(*Bits, std::nullopt))
       return std::nullopt;
     Known.push_back(std::move(*Bits));
@@ -166,13 +167,13 @@ static std::optional<Lanes> compute(Value *V, unsigned VScale) {
                                 : std::nullopt;
 }
 
-std::optional<Lanes> knownLanes(Value *V, unsigned VScale) {
+std::optional<LaneValues> knownLanes(Value *V, unsigned VScale) {
   if (!isKnown(V))
     return std::nullopt;
   Value *Length = ConstantInt::get(Type::getInt32Ty(V->getContext()), VScale);
-  if (const std::optional<Lanes> *Known = KnownCache::lookup(V, Length))
+  if (const std::optional<LaneValues> *Known = KnownCache::lookup(V, Length))
     return *Known;
-  std::optional<Lanes> Result = compute(V, VScale);
+  std::optional<LaneValues> Result = compute(V, VScale);
   if (Result && is_contained(*Result, std::nullopt))
     Result.reset();
   KnownCache::remember(V, Length, Result);

@@ -10,14 +10,14 @@
 namespace svefold {
 
 /// By value and length. To be cleared after each rewrite, like FactsCache.
-using KnownCache = PairCache<std::optional<Lanes>>;
+using KnownCache = PairCache<std::optional<LaneValues>>;
 
 /// A quick test of whether knownLanes can succeed.
 bool isKnown(llvm::Value *V);
 
 /// The lanes of \p V at \p VScale times 128 bits. Undefined lanes read as 0.
 /// It looks at 24 instructions at most.
-std::optional<Lanes> knownLanes(llvm::Value *V, unsigned VScale);
+std::optional<LaneValues> knownLanes(llvm::Value *V, unsigned VScale);
 
 } // namespace svefold
 

@@ -17,22 +17,23 @@ Linear &Linear::add(const Linear &Other, uint64_t Factor) {
   Fixed += Other.Fixed * Factor;
   PerVScale += Other.PerVScale * Factor;
   PerLane += Other.PerLane * Factor;
-  for (const Term &New : Other.Terms) {
-    Term *Same = find_if(Terms, [&](const Term &Old) {
+  for (const Addend &New : Other.Addends) {
+    Addend *Same = find_if(Addends, [&](const Addend &Old) {
       return Old.Unknown == New.Unknown && Old.Signed == New.Signed;
     });
-    if (Same == Terms.end())
-      Terms.push_back({New.Unknown, New.Signed, New.Factor * Factor});
+    if (Same == Addends.end())
+      Addends.push_back({New.Unknown, New.Signed, New.Factor * Factor});
     else
       Same->Factor += New.Factor * Factor;
   }
-  erase_if(Terms, [](const Term &T) { return T.Factor == 0; });
+  erase_if(Addends, [](const Addend &T) { return T.Factor == 0; });
   return *this;
 }
 
 bool Linear::isSeries() const {
-  return none_of(
-      Terms, [](const Term &T) { return T.Unknown->getType()->isVectorTy(); });
+  return none_of(Addends, [](const Addend &T) {
+    return T.Unknown->getType()->isVectorTy();
+  });
 }
 
 static Linear unknown(Value *V, bool Signed = false) { return {{{V, Signed}}}; }
@@ -40,7 +41,7 @@ static unsigned widthOf(const Value *V) {
   return V->getType()->getScalarSizeInBits();
 }
 static std::optional<uint64_t> constantIn(const Linear &Sum) {
-  if (!Sum.Terms.empty() || Sum.PerVScale || Sum.PerLane)
+  if (!Sum.Addends.empty() || Sum.PerVScale || Sum.PerLane)
     return std::nullopt;
   return Sum.Fixed;
 }
@@ -113,7 +114,7 @@ Linear Decomposer::of(Value *V, unsigned Depth) {
   if (match(V, m_ZExtOrSExt(m_Value(Left))))
     return extended(Left, isa<SExtInst>(V), Depth);
   if (match(V, m_Trunc(m_Value(Left))) && widthOf(Left) <= 64)
-    if (Linear Wide = of(Left, Depth); Wide.Terms.empty())
+    if (Linear Wide = of(Left, Depth); Wide.Addends.empty())
       return Wide;
   if (match(V, m_DisjointOr(m_Value(Left), m_Value(Right))))
     return *ofArithmetic(Instruction::Add, Left, Right, Depth);
@@ -167,16 +168,16 @@ bool Decomposer::staysInRange(const Linear &Sum, Type *Ty, bool Signed) {
   auto Widened = [](const ConstantRange &Range, bool Signed) {
     return Signed ? Range.signExtend(Ample) : Range.zeroExtend(Ample);
   };
-  ConstantRange Terms = Exactly(0);
-  for (const Linear::Term &T : Sum.Terms) {
+  ConstantRange Addends = Exactly(0);
+  for (const Linear::Addend &T : Sum.Addends) {
     Value *Lanes = T.Unknown->getType()->isVectorTy() ? Mask : nullptr;
-    Terms = Terms.add(Widened(factsOf(T.Unknown, Lanes).Range, T.Signed)
-                          .multiply(Exactly(T.Factor)));
+    Addends = Addends.add(Widened(factsOf(T.Unknown, Lanes).Range, T.Signed)
+                              .multiply(Exactly(T.Factor)));
   }
   ConstantRange Limits =
       Widened(ConstantRange::getFull(Ty->getScalarSizeInBits()), Signed);
   return all_of(Machine.VScales, [&](unsigned VScale) {
-    ConstantRange First = Terms.add(Exactly(Sum.at(VScale)));
+    ConstantRange First = Addends.add(Exactly(Sum.at(VScale)));
     unsigned Last = std::max(1U, lanesPerGranule(Ty) * VScale) - 1;
     return Limits.contains(First) &&
            Limits.contains(First.add(Exactly(Sum.PerLane * Last)));
@@ -195,7 +196,7 @@ bool Decomposer::countsWithoutWrapping(Value *Start, unsigned Lanes,
       matchSimpleRecurrence(Phi, Next, Initial, Step) &&
       Next->getOpcode() == Instruction::Add && match(Initial, m_Zero())) {
     Linear Stride = of(Step, 1);
-    if (Stride.Terms.empty() && all_of(Machine.VScales, [&](unsigned VScale) {
+    if (Stride.Addends.empty() && all_of(Machine.VScales, [&](unsigned VScale) {
           return Stride.at(VScale) % (Lanes * VScale) == 0;
         }))
       return true;
@@ -222,22 +223,22 @@ Linear Decomposer::extended(Value *V, bool Signed, unsigned Depth) {
   if (Width == 64)
     return Sum;
   // Ranges are too dear to find for every scalar address.
-  if (!Sum.Terms.empty() &&
-      (!V->getType()->isVectorTy() || Sum.Terms[0].Unknown == V))
+  if (!Sum.Addends.empty() &&
+      (!V->getType()->isVectorTy() || Sum.Addends[0].Unknown == V))
     return unknown(V, Signed);
   for (uint64_t *Part : {&Sum.Fixed, &Sum.PerVScale, &Sum.PerLane})
     *Part = SignExtend64(*Part, Width);
-  for (Linear::Term &T : Sum.Terms) {
+  for (Linear::Addend &T : Sum.Addends) {
     T.Factor = SignExtend64(T.Factor, Width);
     if (widthOf(T.Unknown) == Width)
       T.Signed = Signed;
   }
-  bool Counts = Sum.isSeries() && Sum.Terms.size() == 1 &&
-                Sum.Terms[0].Factor == 1 && Sum.PerLane == 1 && !Sum.Fixed &&
-                !Sum.PerVScale && widthOf(Sum.Terms[0].Unknown) == Width &&
+  bool Counts = Sum.isSeries() && Sum.Addends.size() == 1 &&
+                Sum.Addends[0].Factor == 1 && Sum.PerLane == 1 && !Sum.Fixed &&
+                !Sum.PerVScale && widthOf(Sum.Addends[0].Unknown) == Width &&
                 Width >= 8;
   if (staysInRange(Sum, V->getType(), Signed) ||
-      (Counts && countsWithoutWrapping(Sum.Terms[0].Unknown,
+      (Counts && countsWithoutWrapping(Sum.Addends[0].Unknown,
                                        lanesPerGranule(V->getType()), Signed)))
     return Sum;
   if (std::optional<Operation> Splat = matchOperation(V, RowId::Dup);
@@ -256,7 +257,7 @@ Linear extendedLinearOf(Value *V, bool Signed, Value *Mask, const Target &T) {
 
 Value *emitAddress(IRBuilderBase &B, Value *Base, const Linear &Offset) {
   Value *Sum = nullptr;
-  for (const Linear::Term &T : Offset.Terms) {
+  for (const Linear::Addend &T : Offset.Addends) {
     Value *Part = B.CreateIntCast(T.Unknown, B.getInt64Ty(), T.Signed);
     // An array index fits the addressing modes.
     if (Base && isPowerOf2_64(T.Factor) && T.Factor <= 8) {

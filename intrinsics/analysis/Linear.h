@@ -9,27 +9,27 @@
 
 namespace svefold {
 
-/// Lane I is the sum of Terms + Fixed + PerVScale * vscale + PerLane * I, which
-/// wraps at the width of the value that it describes.
+/// Lane I is the sum of Addends + Fixed + PerVScale * vscale + PerLane * I,
+/// which wraps at the width of the value that it describes.
 struct Linear {
   /// How many operations deep a value is taken apart.
   static constexpr unsigned MaxDepth = 6;
 
-  struct Term {
+  struct Addend {
     /// A pointer, an integer or a vector of integers.
     llvm::Value *Unknown;
     /// How it is extended, if it is narrower than the sum.
     bool Signed = false;
     uint64_t Factor = 1;
   };
-  llvm::SmallVector<Term, 2> Terms;
+  llvm::SmallVector<Addend, 2> Addends;
   uint64_t Fixed = 0, PerVScale = 0, PerLane = 0;
 
   /// Adds \p Factor times \p Other.
   Linear &add(const Linear &Other, uint64_t Factor = 1);
   /// Whether each lane is a known distance from the one before.
   bool isSeries() const;
-  /// The sum in lane 0, without its terms.
+  /// The sum in lane 0, without its addends.
   int64_t at(unsigned VScale) const { return Fixed + PerVScale * VScale; }
 };
 

@@ -13,7 +13,7 @@ namespace svefold {
 /// The lanes of \p Mask that are active at one length, if all are known.
 inline std::optional<llvm::SmallBitVector> activeLanes(llvm::Value *Mask,
                                                        unsigned VScale) {
-  std::optional<Lanes> Known = knownLanes(Mask, VScale);
+  std::optional<LaneValues> Known = knownLanes(Mask, VScale);
   if (!Known || llvm::is_contained(*Known, std::nullopt))
     return std::nullopt;
   llvm::SmallBitVector Active(lanesPerGranule(Mask->getType()) * VScale);

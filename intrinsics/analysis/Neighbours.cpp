@@ -28,7 +28,7 @@ static std::pair<int64_t, int64_t> extentOf(const Access &A, int64_t Stride,
 static bool areApart(const Access &A, const Access &B, const Target &T) {
   Linear OfA = A.address(T), OfB = B.address(T);
   Linear Gap = Linear(OfB).add(OfA, -1);
-  if (!Gap.Terms.empty() || !OfA.isSeries() || !isModest(Gap) ||
+  if (!Gap.Addends.empty() || !OfA.isSeries() || !isModest(Gap) ||
       !isInt<32>(OfA.PerLane))
     return false;
   int64_t Stride = std::abs(int64_t(OfA.PerLane));
@@ -96,7 +96,7 @@ bool Neighbours::consider(Instruction &I, bool Ahead,
       (Other->Offsets == Centre.Offsets ||
        (IsRegular(*Other) && address().isSeries()))) {
     Linear Distance = Linear(address()).add(Other->address(At.Machine), -1);
-    if (Distance.Terms.empty() && isModest(Distance))
+    if (Distance.Addends.empty() && isModest(Distance))
       Found.push_back({*Other, Distance});
   }
   return ++Accesses < MaxAccesses;

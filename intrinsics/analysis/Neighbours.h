@@ -11,7 +11,7 @@ namespace svefold {
 
 /// An access whose address is a known distance from that of the centre.
 struct Neighbour : Access {
-  /// The centre's address less this one's; it has no terms.
+  /// The centre's address less this one's; it has no addends.
   Linear Distance;
 };
 

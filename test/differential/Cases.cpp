@@ -51,10 +51,10 @@ static Program requirement(const Case &C) {
 }
 
 static bool meets(const Case &C, const Program &Requirement, unsigned VScale) {
-  SmallVector<Lanes, 6> Inputs;
+  SmallVector<LaneValues, 6> Inputs;
   for (std::optional<uint64_t> Immediate : C.Immediates)
     Inputs.push_back({Immediate});
-  return evaluate(Requirement, Inputs, VScale) == Lanes{1};
+  return evaluate(Requirement, Inputs, VScale) == LaneValues{1};
 }
 
 bool Case::runsAt(unsigned VScale) const {

@@ -57,7 +57,7 @@ private:
   void build(const Way &How);
   void runAt(unsigned VScale);
   void judge(size_t Index, StringRef Name, const Trial &T, unsigned VScale,
-             const Outcome &Wanted, const Lanes &Got);
+             const Outcome &Wanted, const LaneValues &Got);
   void judgeEvaluator(size_t Index, const Program &Meaning, const Trial &T,
                       unsigned VScale, const Outcome &Wanted, size_t Number);
   void report(size_t Index, Verdict Found, const Twine &Why);
@@ -163,7 +163,7 @@ static std::string hex(ArrayRef<Lane> Values, size_t Around) {
 
 /// Compares one value, which the reference must have given without a signal.
 void Batch::judge(size_t Index, StringRef Name, const Trial &T, unsigned VScale,
-                  const Outcome &Wanted, const Lanes &Got) {
+                  const Outcome &Wanted, const LaneValues &Got) {
   const Case &C = Cases[Index];
   Type *Ty = C.Signature->getReturnType();
   // Arithmetic may give any NaN; a row that takes integers only moves lanes.
@@ -173,7 +173,7 @@ void Batch::judge(size_t Index, StringRef Name, const Trial &T, unsigned VScale,
   auto IsNaN = [&](Lane Bits) {
     return Bits && constantOf(Ty->getScalarType(), *Bits)->isNaN();
   };
-  Lanes Right = decodeLanes(Wanted.Result, Ty, VScale);
+  LaneValues Right = decodeLanes(Wanted.Result, Ty, VScale);
   for (auto [At, Bits] : enumerate(Right)) {
     if (laneAt(Got, At) == Bits ||
         (AnyNaN && IsNaN(Bits) && IsNaN(laneAt(Got, At))) ||
@@ -181,7 +181,7 @@ void Batch::judge(size_t Index, StringRef Name, const Trial &T, unsigned VScale,
          T.Args[C.Use->Layout.find('p')][At] == 0U))
       continue;
     std::string Args;
-    for (const Lanes &Arg : T.Args)
+    for (const LaneValues &Arg : T.Args)
       Args += " " + hex(Arg, At * Arg.size() / Right.size());
     return report(
         Index, emulatorMayBeWrong(C, T, VScale) ? EmulatorWrong : Failed,
@@ -197,13 +197,13 @@ void Batch::judgeEvaluator(size_t Index, const Program &Meaning, const Trial &T,
                            size_t Number) {
   const Form &F = *Cases[Index].Use;
   const Row &R = F.row();
-  SmallVector<Lanes, 6> Args = T.Args;
+  SmallVector<LaneValues, 6> Args = T.Args;
   StringRef Name = "evaluator";
   if (R.Commutes && Number % 2) {
     Name = "commuted evaluator";
     char Last = char('a' + R.numOperands() - 1);
-    Lanes &X = Args[F.Layout.find(char(Last - 1))],
-          &Y = Args[F.Layout.find(Last)];
+    LaneValues &X = Args[F.Layout.find(char(Last - 1))],
+               &Y = Args[F.Layout.find(Last)];
     if (F.Inactive != InactiveLanes::Kept)
       std::swap(X, Y);
     else
@@ -218,7 +218,7 @@ void Batch::judgeEvaluator(size_t Index, const Program &Meaning, const Trial &T,
           Value.reset();
   }
   judge(Index, Name, T, VScale, Wanted,
-        evaluate(Meaning, Args, VScale).value_or(Lanes(1)));
+        evaluate(Meaning, Args, VScale).value_or(LaneValues(1)));
 }
 
 void Batch::runAt(unsigned VScale) {

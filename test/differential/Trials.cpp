@@ -21,8 +21,8 @@ static unsigned strideOf(Type *Ty) {
                                               : widthOf(Ty);
 }
 
-Lanes decodeLanes(StringRef Bytes, Type *Ty, unsigned VScale) {
-  Lanes Values;
+LaneValues decodeLanes(StringRef Bytes, Type *Ty, unsigned VScale) {
+  LaneValues Values;
   unsigned Width = widthOf(Ty), Stride = strideOf(Ty);
   for (unsigned I = 0, Count = laneCount(Ty, VScale); I < Count; ++I) {
     uint64_t Bits = 0;
@@ -47,9 +47,9 @@ private:
   }
   uint64_t integer(unsigned Width);
   uint64_t real(const fltSemantics &Format);
-  Lanes predicate(unsigned Count);
-  Lanes argument(Type *Ty, const Lanes *Earlier);
-  void aimAtArena(MutableArrayRef<Lanes> Args);
+  LaneValues predicate(unsigned Count);
+  LaneValues argument(Type *Ty, const LaneValues *Earlier);
+  void aimAtArena(MutableArrayRef<LaneValues> Args);
   std::string encode(ArrayRef<Lane> Values, Type *Ty);
 
   const Case &C;
@@ -108,8 +108,8 @@ uint64_t Generator::real(const fltSemantics &Format) {
   return below(2) << (Width - 1) | Exponent << Fraction | Bits;
 }
 
-Lanes Generator::predicate(unsigned Count) {
-  Lanes Values;
+LaneValues Generator::predicate(unsigned Count) {
+  LaneValues Values;
   uint64_t Kind = below(9), Edge = below(Count);
   for (unsigned I = 0; I < Count; ++I) {
     const bool Kinds[] = {false,     true,      true,         I <= Edge,
@@ -119,14 +119,14 @@ Lanes Generator::predicate(unsigned Count) {
   return Values;
 }
 
-Lanes Generator::argument(Type *Ty, const Lanes *Earlier) {
+LaneValues Generator::argument(Type *Ty, const LaneValues *Earlier) {
   unsigned Count = laneCount(Ty, VScale), Width = widthOf(Ty);
   if (Width == 1)
     return predicate(Count);
   bool IsFloat = Ty->isFPOrFPVectorTy();
   // Sums of ordinary numbers show the order of their roundings.
   bool Ordinary = IsFloat && below(4) == 0;
-  Lanes Values;
+  LaneValues Values;
   while (Values.size() < Count) {
     uint64_t Bits =
         IsFloat ? real(Ty->getScalarType()->getFltSemantics()) : integer(Width);
@@ -144,7 +144,7 @@ Lanes Generator::argument(Type *Ty, const Lanes *Earlier) {
 
 /// Moves the access so that it meets or crosses an end of the arena, and turns
 /// off the lanes that lie outside.
-void Generator::aimAtArena(MutableArrayRef<Lanes> Args) {
+void Generator::aimAtArena(MutableArrayRef<LaneValues> Args) {
   Program Before = Meaning;
   Step *Access = find_if(Before.Steps, [](const Step &S) {
     return S.Kind == Step::Apply &&
@@ -168,7 +168,7 @@ void Generator::aimAtArena(MutableArrayRef<Lanes> Args) {
         Offset = (Centre + within(40)) & maxUIntN(Width);
   }
   uint64_t Size = widthOf(Data) / 8, Count = laneCount(Data, VScale);
-  Lanes Addresses = ValueOf(Address), Wanted = ValueOf(Mask);
+  LaneValues Addresses = ValueOf(Address), Wanted = ValueOf(Mask);
   auto AddressOf = [&](uint64_t I) {
     return *laneAt(Addresses, I) +
            (Before.type(Address)->isVectorTy() ? 0 : I * Size);
@@ -176,7 +176,7 @@ void Generator::aimAtArena(MutableArrayRef<Lanes> Args) {
   const uint64_t Places[] = {0, ArenaSize - Size, ArenaSize / 2 + within(8)};
   uint64_t Move = ArenaStart + Places[below(3)] - AddressOf(below(Count));
   *Args[Shape.find_first_of("*l")].front() += Move;
-  Lanes &Active = Args[Shape.find('P')];
+  LaneValues &Active = Args[Shape.find('P')];
   for (uint64_t I = 0; I < Count; ++I)
     if (*laneAt(Wanted, I) &&
         AddressOf(I) + Move - ArenaStart > ArenaSize - Size)
@@ -199,7 +199,7 @@ Trial Generator::next() {
   Trial T;
   ArrayRef<Type *> Types = C.Signature->params();
   for (auto [At, Ty] : enumerate(Types))
-    T.Args.push_back(C.Immediates[At] ? Lanes{C.Immediates[At]}
+    T.Args.push_back(C.Immediates[At] ? LaneValues{C.Immediates[At]}
                                       : argument(Ty, At && Types[At - 1] == Ty
                                                          ? &T.Args.back()
                                                          : nullptr));

@@ -11,7 +11,7 @@ namespace svefold {
 
 struct Trial {
   /// Every lane of each argument.
-  llvm::SmallVector<Lanes, 6> Args;
+  llvm::SmallVector<LaneValues, 6> Args;
   /// The same as runner.c reads them: a vector's length for each, and
   /// predicates as svbool_t with random bits between their lanes.
   std::string Bytes;
@@ -21,7 +21,7 @@ std::vector<Trial> makeTrials(const Case &C, unsigned VScale, unsigned Count,
                               uint64_t Seed);
 
 /// The lanes of a value of type \p Ty that runner.c wrote.
-Lanes decodeLanes(llvm::StringRef Bytes, llvm::Type *Ty, unsigned VScale);
+LaneValues decodeLanes(llvm::StringRef Bytes, llvm::Type *Ty, unsigned VScale);
 
 } // namespace svefold
 

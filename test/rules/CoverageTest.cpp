@@ -79,16 +79,16 @@ void Coverage::compare(const Claim &C, PatternFunction Before,
                        const Function &After) {
   // At least 16 lanes, so that both predicates take each value.
   unsigned VScale = std::max(2U, 16 / lanesPerGranule(C.At));
-  SmallVector<Lanes, 8> Arguments;
+  SmallVector<LaneValues, 8> Arguments;
   for (const Argument &Parameter : After.args()) {
     Type *Ty = Parameter.getType();
-    Lanes &Given =
+    LaneValues &Given =
         Arguments.emplace_back(std::max(1U, lanesPerGranule(Ty) * VScale));
     for (Lane &L : Given)
       L = Random.lane(Ty);
   }
-  Lanes Old = interpret(*Before.F, Arguments, VScale);
-  Lanes New = interpret(After, Arguments, VScale);
+  LaneValues Old = interpret(*Before.F, Arguments, VScale);
+  LaneValues New = interpret(After, Arguments, VScale);
   for (size_t I = 0; I < std::max(Old.size(), New.size()); ++I) {
     Lane Wanted = laneAt(Old, I), Got = laneAt(New, I);
     bool MayRound =
@@ -97,7 +97,7 @@ void Coverage::compare(const Claim &C, PatternFunction Before,
         (Got && isSame(*Wanted, *Got, After.getReturnType())))
       continue;
     std::string Inputs;
-    for (const Lanes &Given : Arguments)
+    for (const LaneValues &Given : Arguments)
       Inputs += " " + utohexstr(*Given[I % Given.size()]);
     FAIL() << "lane " << I << " of" << Inputs << " was " << utohexstr(*Wanted)
            << ", is " << (Got ? utohexstr(*Got) : "undefined") << "\n"

@@ -70,7 +70,7 @@ void compare(z3::context &Z, const Claim &C, Encoding How, const Sample &S,
     }
   auto Concrete = [&](z3::expr X) { return X.substitute(From, To).simplify(); };
 
-  Lanes Expected = *evaluate(C.P, S.Inputs, S.VScale);
+  LaneValues Expected = *evaluate(C.P, S.Inputs, S.VScale);
   const SymbolicValue &Result = E.value(C.Target);
   if (Concrete(Result.Traps).is_true()) {
     ASSERT_TRUE(is_contained(Expected, std::nullopt)) << describe(C, S);

@@ -59,9 +59,9 @@ static bool breaksFlags(const Instruction &I, const Value &V, Lane Bits) {
          (I.hasNoInfs() && Real->isInfinity());
 }
 
-static Lanes execute(const Instruction &I, ArrayRef<Lanes> Inputs,
-                     unsigned VScale) {
-  Lanes Computed = *evaluate(programOf(I), Inputs, VScale), Result;
+static LaneValues execute(const Instruction &I, ArrayRef<LaneValues> Inputs,
+                          unsigned VScale) {
+  LaneValues Computed = *evaluate(programOf(I), Inputs, VScale), Result;
   const auto *Call = dyn_cast<CallInst>(&I);
   const Form *F = Call ? formOf(*Call) : nullptr;
   size_t Governor = F ? F->Layout.find('p') : StringRef::npos;
@@ -83,15 +83,16 @@ static Lanes execute(const Instruction &I, ArrayRef<Lanes> Inputs,
   return Result;
 }
 
-Lanes interpret(const Function &F, ArrayRef<Lanes> Arguments, unsigned VScale) {
-  DenseMap<const Value *, Lanes> Values;
+LaneValues interpret(const Function &F, ArrayRef<LaneValues> Arguments,
+                     unsigned VScale) {
+  DenseMap<const Value *, LaneValues> Values;
   for (auto [Parameter, Given] : zip_equal(F.args(), Arguments))
     Values[&Parameter] = Given;
   for (const Instruction &I : F.getEntryBlock()) {
     const auto *Call = dyn_cast<CallInst>(&I);
-    SmallVector<Lanes, 4> Inputs;
+    SmallVector<LaneValues, 4> Inputs;
     for (const Value *Operand : Call ? Call->args() : I.operands())
-      Inputs.push_back(isa<Constant>(Operand) ? Lanes{splatBits(Operand)}
+      Inputs.push_back(isa<Constant>(Operand) ? LaneValues{splatBits(Operand)}
                                               : Values.at(Operand));
     if (isa<ReturnInst>(I))
       return Inputs.front();

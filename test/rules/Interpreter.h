@@ -9,8 +9,8 @@
 namespace svefold {
 
 /// What \p F returns. Lanes that are unknown, undefined or poison are empty.
-Lanes interpret(const llvm::Function &F, llvm::ArrayRef<Lanes> Arguments,
-                unsigned VScale);
+LaneValues interpret(const llvm::Function &F,
+                     llvm::ArrayRef<LaneValues> Arguments, unsigned VScale);
 
 } // namespace svefold
 

@@ -12,8 +12,9 @@ struct Evaluate : testing::Test {
   LLVMContext Context;
 
   /// The meaning of \p Id at the type \p Principal.
-  std::optional<Lanes> run(RowId Id, MVT Principal, ArrayRef<Lanes> Operands,
-                           unsigned VScale = 1) {
+  std::optional<LaneValues> run(RowId Id, MVT Principal,
+                                ArrayRef<LaneValues> Operands,
+                                unsigned VScale = 1) {
     Type *T = typeOf(Principal, Context);
     StringRef Shape = row(Id).shape();
     SmallVector<Type *> Types;
@@ -28,7 +29,7 @@ struct Evaluate : testing::Test {
     Program P;
     Type *Byte = Type::getInt8Ty(Context);
     P.Result = P.apply(Op, Byte, {P.literal(Byte, A), P.literal(Byte, B)});
-    return evaluate(P, {}, 1).value_or(Lanes{0}).front();
+    return evaluate(P, {}, 1).value_or(LaneValues{0}).front();
   }
 };
 
@@ -42,35 +43,39 @@ TEST_F(Evaluate, PrimitivesArePoisonWhereLLVMIsUndefined) {
 TEST_F(Evaluate, RowsAreTotal) {
   EXPECT_EQ(run(RowId::SDiv, MVT::nxv4i32,
                 {{7, 0x80000000, 7, 0xfffffff9}, {0, 0xffffffff, 2, 2}}),
-            (Lanes{0, 0x80000000, 3, 0xfffffffd}));
+            (LaneValues{0, 0x80000000, 3, 0xfffffffd}));
   EXPECT_EQ(run(RowId::Lsl, MVT::nxv2i64, {{1}, {63, 64}}),
-            (Lanes{1ULL << 63, 0}));
-  EXPECT_EQ(run(RowId::Tbl, MVT::nxv2i64, {{5, 6}, {1, 2}}), (Lanes{6, 0}));
+            (LaneValues{1ULL << 63, 0}));
+  EXPECT_EQ(run(RowId::Tbl, MVT::nxv2i64, {{5, 6}, {1, 2}}),
+            (LaneValues{6, 0}));
 }
 
 TEST_F(Evaluate, PoisonReachesOnlyTheLanesThatReadIt) {
   EXPECT_EQ(run(RowId::Add, MVT::nxv2i64, {{1, Poison}, {2}}),
-            (Lanes{3, Poison}));
+            (LaneValues{3, Poison}));
   EXPECT_EQ(run(RowId::Zip1, MVT::nxv2i64, {{1, Poison}, {2, Poison}}),
-            (Lanes{1, 2}));
-  EXPECT_EQ(run(RowId::UAddV, MVT::nxv2i64, {{1, 0}, {4, Poison}}), Lanes{4});
+            (LaneValues{1, 2}));
+  EXPECT_EQ(run(RowId::UAddV, MVT::nxv2i64, {{1, 0}, {4, Poison}}),
+            LaneValues{4});
   EXPECT_EQ(run(RowId::UAddV, MVT::nxv2i64, {{1, 1}, {4, Poison}}),
-            Lanes{Poison});
+            LaneValues{Poison});
 }
 
 TEST_F(Evaluate, SplatsStayOneLaneAndCountsFollowTheLength) {
-  EXPECT_EQ(run(RowId::Zip1, MVT::nxv16i8, {{3}, {3}}, 16), Lanes{3});
+  EXPECT_EQ(run(RowId::Zip1, MVT::nxv16i8, {{3}, {3}}, 16), LaneValues{3});
   EXPECT_EQ(run(RowId::UAddV, MVT::nxv16i8, {{1}, {255}}, 16),
-            Lanes{255 * 256});
-  EXPECT_EQ(run(RowId::CntW, MVT::nxv4i32, {{31}}, 4), Lanes{16});
+            LaneValues{255 * 256});
+  EXPECT_EQ(run(RowId::CntW, MVT::nxv4i32, {{31}}, 4), LaneValues{16});
 }
 
 TEST_F(Evaluate, FloatingPointSumsKeepTheirOrder) {
   // In half precision 2048 + 1 is 2048, but 2048 + 2 is exact.
   constexpr uint64_t One = 0x3c00, Large = 0x6800;
-  const Lanes Terms = {Large, 0, One, One, 0, 0, 0, 0};
-  EXPECT_EQ(run(RowId::FAddV, MVT::nxv8f16, {{1}, Terms}), Lanes{Large + 1});
-  EXPECT_EQ(run(RowId::FAddA, MVT::nxv8f16, {{1}, {0}, Terms}), Lanes{Large});
+  const LaneValues Terms = {Large, 0, One, One, 0, 0, 0, 0};
+  EXPECT_EQ(run(RowId::FAddV, MVT::nxv8f16, {{1}, Terms}),
+            LaneValues{Large + 1});
+  EXPECT_EQ(run(RowId::FAddA, MVT::nxv8f16, {{1}, {0}, Terms}),
+            LaneValues{Large});
 }
 
 TEST_F(Evaluate, MemoryHasNoValue) {

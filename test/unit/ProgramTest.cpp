@@ -18,22 +18,24 @@ struct CallProgram : testing::Test {
 };
 
 TEST_F(CallProgram, EachFormHasItsOwnInactiveLanes) {
-  const Lanes Args[] = {{1, 0}, {10, 20}, {1, 2}};
-  EXPECT_EQ(evaluate(of(Intrinsic::aarch64_sve_sub), Args, 1), (Lanes{9, 20}));
+  const LaneValues Args[] = {{1, 0}, {10, 20}, {1, 2}};
+  EXPECT_EQ(evaluate(of(Intrinsic::aarch64_sve_sub), Args, 1),
+            (LaneValues{9, 20}));
   EXPECT_EQ(evaluate(of(Intrinsic::aarch64_sve_sub_u), Args, 1),
-            (Lanes{9, 18}));
+            (LaneValues{9, 18}));
   EXPECT_EQ(evaluate(of(Intrinsic::aarch64_sve_subr), Args, 1),
-            (Lanes{-9ULL, 20}));
-  EXPECT_EQ(evaluate(of(Intrinsic::aarch64_sve_cmphi), Args, 1), (Lanes{1, 0}));
+            (LaneValues{-9ULL, 20}));
+  EXPECT_EQ(evaluate(of(Intrinsic::aarch64_sve_cmphi), Args, 1),
+            (LaneValues{1, 0}));
 }
 
 TEST_F(CallProgram, ANarrowingConvertMergesWholeContainers) {
   constexpr uint64_t DoubleOne = 0x3ff0000000000000, FloatOne = 0x3f800000;
-  const Lanes Args[] = {{5, 6, 7, 8}, {1, 0}, {DoubleOne}};
+  const LaneValues Args[] = {{5, 6, 7, 8}, {1, 0}, {DoubleOne}};
   EXPECT_EQ(evaluate(of(Intrinsic::aarch64_sve_fcvt_f32f64), Args, 1),
-            (Lanes{FloatOne, 0, 7, 8}));
+            (LaneValues{FloatOne, 0, 7, 8}));
   EXPECT_EQ(evaluate(of(Intrinsic::aarch64_sve_fcvtnt_f32f64), Args, 1),
-            (Lanes{5, FloatOne, 7, 8}));
+            (LaneValues{5, FloatOne, 7, 8}));
 }
 
 TEST_F(CallProgram, StepsReadEarlierOnesAndAreAtMost64BitsWide) {

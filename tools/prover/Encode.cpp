@@ -11,10 +11,10 @@ static expr either(const expr &A, const expr &B) {
   return A.is_false() ? B : B.is_false() ? A : A || B;
 }
 
-Lanes constantSteps(const Program &P, const FixedInputs &Fixed) {
-  Lanes Known;
+LaneValues constantSteps(const Program &P, const FixedInputs &Fixed) {
+  LaneValues Known;
   for (const Step &S : P.Steps) {
-    Lanes Args;
+    LaneValues Args;
     for (unsigned Arg : S.Args)
       Args.push_back(Known[Arg]);
     if (S.Kind == Step::Literal)
@@ -277,7 +277,7 @@ std::vector<expr> Encoder::violations() const {
 Sample Encoder::sampleOf(const z3::model &Model) const {
   Sample Result{{}, std::max(VScale, 1U)};
   for (unsigned I = 0; I < C.P.NumInputs; ++I) {
-    Lanes &Input = Result.Inputs.emplace_back();
+    LaneValues &Input = Result.Inputs.emplace_back();
     for (const SymbolicLane &L : Values[I].Lanes)
       Input.push_back(Model.eval(L.Poison, true).is_true()
                           ? Lane()

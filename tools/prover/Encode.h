@@ -23,7 +23,7 @@ struct SymbolicValue {
 using FixedInputs = std::map<unsigned, uint64_t>;
 
 /// The value of each step that \p Fixed and the literals decide.
-Lanes constantSteps(const Program &P, const FixedInputs &Fixed);
+LaneValues constantSteps(const Program &P, const FixedInputs &Fixed);
 
 class Encoder {
 public:

@@ -77,9 +77,9 @@ uint64_t Sampler::lane(Type *Ty) {
                                                   : integer(Bits));
 }
 
-Lanes Sampler::value(Type *Ty, unsigned VScale) {
+LaneValues Sampler::value(Type *Ty, unsigned VScale) {
   size_t Count = std::max(1U, lanesPerGranule(Ty) * VScale);
-  Lanes Value(Count, lane(Ty));
+  LaneValues Value(Count, lane(Ty));
   // Predicates are mostly all true, all false or a prefix.
   if (Ty->isIntOrIntVectorTy(1) && below(2)) {
     std::fill(Value.begin() + below(Count + 1), Value.end(), 0);
@@ -122,7 +122,7 @@ Sample Sampler::next(const Claim &C, const Sample &From) {
 }
 
 static bool allTrue(const StepValues &Values, ArrayRef<unsigned> Steps) {
-  return all_of(Steps, [&](unsigned I) { return Values[I] == Lanes{1}; });
+  return all_of(Steps, [&](unsigned I) { return Values[I] == LaneValues{1}; });
 }
 
 bool meetsAssumptions(const Claim &C, const Sample &S) {

@@ -11,7 +11,7 @@ namespace svefold {
 
 /// A value for each input of a program, at one length.
 struct Sample {
-  llvm::SmallVector<Lanes, 4> Inputs;
+  llvm::SmallVector<LaneValues, 4> Inputs;
   unsigned VScale = 1;
 };
 
@@ -21,7 +21,7 @@ public:
   /// A lane of type \p Ty: an edge value more often than not.
   uint64_t lane(llvm::Type *Ty);
   /// All the lanes of a value.
-  Lanes value(llvm::Type *Ty, unsigned VScale);
+  LaneValues value(llvm::Type *Ty, unsigned VScale);
   /// \p From with some inputs changed, often to relatives of the others. An
   /// empty \p From gives all new inputs.
   Sample next(const Claim &C, const Sample &From);

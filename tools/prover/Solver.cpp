@@ -164,7 +164,7 @@ check_result Solver::byConstants(const Goal &G, Encoding How) {
   for (uint64_t Value : Values) {
     Goal Case = G;
     Case.Fixed[Input] = Value;
-    Lanes Known = constantSteps(G.C.P, Case.Fixed);
+    LaneValues Known = constantSteps(G.C.P, Case.Fixed);
     if (any_of(G.C.Assumptions, [&](unsigned I) { return Known[I] == 0U; }))
       continue;
     Others = Others && Variable != like(Variable, Value);
