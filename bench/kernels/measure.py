@@ -1,11 +1,13 @@
 """Builds kernels, checks their results under QEMU, and models their cycles."""
 
 import re
-import subprocess
-import sys
 from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
+
+from svetools import model
+from svetools.emulator import Emulator
+from svetools.process import run
 
 HERE = Path(__file__).resolve().parent
 STOCK = ["clang++-22", "--target=aarch64-linux-gnu"]
@@ -23,20 +25,6 @@ class Cost(NamedTuple):
     code_bytes: int
 
 
-def run(*command: object, stdin: str | None = None) -> str:
-    try:
-        done = subprocess.run(list(map(str, command)), input=stdin, capture_output=True, text=True)
-    except FileNotFoundError:
-        sys.exit(f"kernel-bench: error: cannot find {command[0]}")
-    if done.returncode:
-        sys.exit(f"{done.stderr[-1500:]}\nkernel-bench: error: {command[0]} failed")
-    return done.stdout
-
-
-def qemu(vector_bytes: int, *rest: object) -> str:
-    return run("qemu-aarch64", "-cpu", f"max,sve-default-vector-length={vector_bytes}", *rest)
-
-
 def kernels_in(source: Path) -> dict[str, str]:
     """The element type of each kernel, by name."""
     text = source.read_text(encoding="utf-8-sig", errors="replace")
@@ -46,7 +34,8 @@ def kernels_in(source: Path) -> dict[str, str]:
 class Suite:
     """Some kernels and a driver that calls them all for each size that it is given."""
 
-    def __init__(self, sources: list[Path], work: Path) -> None:
+    def __init__(self, sources: list[Path], work: Path, emulator: Emulator = Emulator()) -> None:
+        self.emulator = emulator
         self.kernels = {name: t for source in sources for name, t in kernels_in(source).items()}
         self.work = work
         declarations = "".join(
@@ -69,7 +58,8 @@ class Suite:
         return program
 
     def results(self, program: Path, lengths: tuple[int, ...]) -> dict[str, list[str]]:
-        hashes = [line for size in lengths for line in qemu(size, program, *CHECKED_SIZES).split()]
+        outputs = [self.emulator.run(8 * size, program, *CHECKED_SIZES) for size in lengths]
+        hashes = " ".join(outputs).split()
         return {name: hashes[at :: len(self.kernels)] for at, name in enumerate(self.kernels)}
 
     def symbols(self, program: Path) -> dict[str, int]:
@@ -78,51 +68,29 @@ class Suite:
         rows = map(str.split, listing.splitlines())
         return {row[0]: int(row[3], 16) for row in rows if row[0].split(".")[0] in self.kernels}
 
-    def disassemble(self, program: Path) -> dict[int, tuple[str, str]]:
-        """The kernel and the instruction at each address."""
-        code = {}
-        name = ""
-        symbols = "--disassemble-symbols=" + ",".join(self.symbols(program))
-        listing = run("llvm-objdump-22", "--no-show-raw-insn", "--mattr=+all", symbols, program)
-        for line in listing.splitlines():
-            if label := re.fullmatch(r"[0-9a-f]+ <(\w+)(\.\w+)?>:", line):
-                name = label[1]
-            elif row := re.match(r"\s+([0-9a-f]+):\s+(.*)", line):
-                text = re.sub(r"0x[0-9a-f]+ <.*", "label", row[2].split("//")[0])
-                code[int(row[1], 16)] = name, text
-        return code
-
     def trace(
-        self, program: Path, code: dict[int, tuple[str, str]], vector_bytes: int, size: int
+        self, program: Path, code: dict[int, model.Instruction], vector_bytes: int, size: int
     ) -> dict[str, list[str]]:
-        log = self.work / "trace.log"
-        logging = ["-singlestep", "-d", "exec,nochain", "-D", log]
-        qemu(
-            vector_bytes, *logging, "-dfilter", f"{min(code):#x}..{max(code) + 3:#x}", program, size
-        )
+        """The instructions that each kernel executes, in any of its versions."""
+        kernels = range(min(code), max(code) + 4)
+        _, addresses = self.emulator.trace(8 * vector_bytes, program, size, within=kernels)
         traces = defaultdict(list)
-        for address in re.findall(r"\[[0-9a-f]+/([0-9a-f]+)/", log.read_text()):
-            if step := code.get(int(address, 16)):
-                traces[step[0]].append(step[1])
+        for address in addresses:
+            if step := code.get(address):
+                traces[step.function.split(".")[0]].append(step.text)
         return traces
 
     def measure(
         self, program: Path, cpu: str, vector_bytes: int, size: int = LARGEST_SIZE
     ) -> dict[str, Cost]:
-        code = self.disassemble(program)
+        code = model.disassemble(program, self.symbols(program))
         long = self.trace(program, code, vector_bytes, size)
         short = self.trace(program, code, vector_bytes, 1)
-        regions = "".join(
-            "# LLVM-MCA-BEGIN\n" + "\n".join(long[name]) + "\n# LLVM-MCA-END\n"
-            for name in self.kernels
-        )
-        views = ["-iterations=1", "-all-views=false", "-summary-view"]
-        summary = run("llvm-mca-22", "-mtriple=aarch64", f"-mcpu={cpu}", *views, stdin=regions)
-        cycles = re.findall(r"Total Cycles:\s+(\d+)", summary)
+        cycles = model.cycles(cpu, [long[name] for name in self.kernels])
         sizes: dict[str, int] = defaultdict(int)
         for symbol, size in self.symbols(program).items():
             sizes[symbol.split(".")[0]] += size
         return {
-            name: Cost(len(long[name]), int(count), len(short[name]), sizes[name])
+            name: Cost(len(long[name]), count, len(short[name]), sizes[name])
             for name, count in zip(self.kernels, cycles, strict=True)
         }

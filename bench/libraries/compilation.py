@@ -6,8 +6,9 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from fetch import ToolError, fingerprint, run
+from fetch import fingerprint
 from suites import Unit
+from svetools.process import ToolError, run
 
 STOCK = ["clang++-22", "--target=aarch64-linux-gnu"]
 FLAGS = ["-std=c++17", "-w", "-ffunction-sections", "-c"]

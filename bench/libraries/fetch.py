@@ -2,22 +2,9 @@
 
 import hashlib
 import shutil
-import subprocess
 from pathlib import Path
 
-
-class ToolError(Exception):
-    """A step that says nothing about the compiler under test has failed."""
-
-
-def run(*command: object, cwd: Path | None = None, stdin: str | None = None) -> str:
-    words = [str(word) for word in command]
-    if not shutil.which(words[0]):
-        raise ToolError(f"cannot find {words[0]}")
-    done = subprocess.run(words, cwd=cwd, input=stdin, capture_output=True, text=True)
-    if done.returncode:
-        raise ToolError(f"{words[0]} failed: {done.stderr.strip()[-2000:]}")
-    return done.stdout
+from svetools.process import ToolError, run
 
 
 def fingerprint(*parts: object) -> str:

@@ -1,0 +1,99 @@
+"""Starts AArch64 programs under QEMU, at a chosen vector length and streaming length.
+
+Debian 12's QEMU 7.2 is the default. The `recent` one is conda-forge's QEMU 10, which adds SVE2.1,
+SME2 and bfloat arithmetic, and narrows 64-bit lanes correctly at 2048 bits.
+"""
+
+import argparse
+import fcntl
+import re
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from .process import ToolError, run
+
+VECTOR_BITS = (128, 256, 512, 1024, 2048)
+RECENT_NAME = "qemu-execve-aarch64"
+RECENT_PREFIX = Path(__file__).resolve().parents[2] / "build" / "qemu"
+
+
+def another_length(bits: int) -> int:
+    """A streaming length at which code that confuses the two modes goes wrong."""
+    return 256 if bits == 512 else 512
+
+
+@dataclass(frozen=True)
+class Emulator:
+    program: str = "qemu-aarch64"
+
+    def command(self, bits: int, streaming_bits: int | None = None) -> list[str]:
+        """The words that go before a program and its arguments."""
+        streaming_bits = streaming_bits or another_length(bits)
+        lengths = {"sve": bits, "sme": streaming_bits}
+        options = [f"{mode}-default-vector-length={size // 8}" for mode, size in lengths.items()]
+        return [self.program, "-cpu", ",".join(["max", *options])]
+
+    def run(self, bits: int, *command: object, streaming_bits: int | None = None) -> str:
+        """What the program prints. It must succeed."""
+        return run(*self.command(bits, streaming_bits), *command)
+
+    def trace(
+        self,
+        bits: int,
+        *command: object,
+        streaming_bits: int | None = None,
+        within: range | None = None,
+    ) -> tuple[str, list[int]]:
+        """What the program prints, and the address of each instruction that it executes."""
+        # The option was renamed in QEMU 8.1; each version ignores the other's variable.
+        stepping = ["env", "QEMU_SINGLESTEP=1", "QEMU_ONE_INSN_PER_TB=1"]
+        only = ["-dfilter", f"{within[0]:#x}..{within[-1]:#x}"] if within else []
+        with tempfile.NamedTemporaryFile("r") as log:
+            logging = ["-d", "exec,nochain", "-D", log.name, *only]
+            output = run(*stepping, *self.command(bits, streaming_bits), *logging, *command)
+            addresses = re.findall(r"\[[0-9a-f]+/([0-9a-f]+)/", log.read())
+        return output, [int(address, 16) for address in addresses]
+
+    def version(self) -> str:
+        return run(self.program, "--version")
+
+
+def recent() -> Emulator:
+    """QEMU 10: from PATH, or else from build/qemu, where micromamba installs it on first use."""
+    if found := shutil.which(RECENT_NAME):
+        return Emulator(found)
+    program = RECENT_PREFIX / "bin" / RECENT_NAME
+    RECENT_PREFIX.parent.mkdir(exist_ok=True)
+    # Tests that run in parallel may all be the first to ask.
+    with RECENT_PREFIX.with_suffix(".lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not program.exists():
+            if not shutil.which("micromamba"):
+                raise ToolError(
+                    f"this needs QEMU 10: put conda-forge's {RECENT_NAME} on PATH, "
+                    "or micromamba, which will install it"
+                )
+            channel = ["--override-channels", "-c", "conda-forge"]
+            run("micromamba", "create", "-y", "-p", RECENT_PREFIX, *channel, f"{RECENT_NAME}=10")
+    return Emulator(str(program))
+
+
+def named(name: str) -> Emulator:
+    """`recent`, or the name or path of a QEMU program."""
+    if name == "recent":
+        return recent()
+    if not shutil.which(name):
+        raise ToolError(f"cannot find {name}")
+    return Emulator(name)
+
+
+def add_option(parser: argparse.ArgumentParser) -> None:
+    """Adds --qemu, whose value is for `named`."""
+    parser.add_argument(
+        "--qemu",
+        default=Emulator.program,
+        metavar="PROGRAM",
+        help="the emulator, or 'recent' for QEMU 10 (default: %(default)s)",
+    )
