@@ -59,6 +59,9 @@ class Emulator:
     def version(self) -> str:
         return run(self.program, "--version")
 
+    def is_recent(self) -> bool:
+        return int(re.findall(r"version (\d+)", self.version())[0]) >= 10
+
 
 def recent() -> Emulator:
     """QEMU 10: from PATH, or else from build/qemu, where micromamba installs it on first use."""

@@ -1,5 +1,6 @@
-"""Runs the helper programs whose failure says nothing about the compiler under test."""
+"""Runs other programs: tools, which must succeed, and what is under test, which may not."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -23,3 +24,19 @@ def run(*command: object, cwd: Path | None = None, stdin: str | None = None) -> 
 def limited(seconds: int) -> list[str]:
     """A command prefix. It limits CPU time, so that a busy machine raises no false alarm."""
     return ["prlimit", f"--cpu={seconds}", "--core=0"]
+
+
+def attempt(
+    seconds: int, *command: object, cwd: Path | None = None
+) -> subprocess.CompletedProcess[str]:
+    """Runs the compiler or program under test, which may fail. `stdout` holds both streams."""
+    # Symbolising the stack of a crash takes clang seconds.
+    environment = {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
+    return subprocess.run(
+        [*limited(seconds), *map(str, command)],
+        cwd=cwd,
+        env=environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        errors="replace",
+    )
