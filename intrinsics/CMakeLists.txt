@@ -15,6 +15,7 @@ set(table
   table/Predicate.td
   table/Product.td
   table/Reduction.td
+  table/Roles.td
   table/Row.td
   table/Saturating.td
   table/Shift.td

@@ -61,6 +61,14 @@ const OpaqueRow *opaqueRowOf(Intrinsic::ID Callee) {
   return Index.lookup(Callee);
 }
 
+Effect effectOf(const Instruction &I) {
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (const Form *F = Call ? formOf(*Call) : nullptr)
+    return F->row().Effects;
+  const OpaqueRow *R = Call ? opaqueRowOf(Call->getIntrinsicID()) : nullptr;
+  return R ? R->Effects : Effect::None;
+}
+
 bool Row::accepts(Type *Ty) const {
   Type *Element = Ty->getScalarType();
   unsigned Lanes = lanesPerGranule(Ty), Bits = Ty->getScalarSizeInBits();

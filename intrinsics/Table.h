@@ -5,6 +5,7 @@
 
 #include "intrinsics/Term.h"
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/Analysis/IVDescriptors.h"
 #include "llvm/CodeGenTypes/MachineValueType.h"
 #include "llvm/IR/DerivedTypes.h"
 
@@ -50,6 +51,70 @@ enum class Effect : uint8_t {
   Prefetch
 };
 
+enum class LatencyClass : uint8_t {
+  ByCost,      ///< Its Cost times that of a simple operation.
+  MultiplyAdd, ///< The hardware forwards the sum to the next one.
+  InOrder,     ///< It takes one lane after another.
+};
+
+struct Accumulation {
+  llvm::RecurKind Kind;
+  /// The letters of the operands that may be the running value.
+  llvm::StringLiteral Operands;
+};
+
+enum class MoveKind : uint8_t {
+  None,
+  // Amount is 0 for the first of a pair of instructions, 1 for the second.
+  Zip,
+  Unzip,
+  Transpose,
+  Unpack,
+  Reverse,
+  Slide,    ///< `ext`, by Control lanes.
+  Quadword, ///< `dupq_lane` of quadword Control.
+  Insert,   ///< `insr`.
+  Mirror,   ///< `revb` and its kin: parts of Amount bytes, within each lane.
+  Splat,
+  Cast, ///< The same bytes, as far as the input has them.
+  // These keep a part of each lane; a Control must be a suitable constant.
+  Extend, ///< The low Amount bytes.
+  Widen,  ///< The bottom (Amount 0) or top half, shifted by Control.
+  Mask,
+  ShiftLeft,
+  ShiftRight,
+  // The rest depend on the lanes of Control.
+  Lookup,     ///< `tbl`.
+  LookupElse, ///< `tbx`: a table, then what the other lanes keep.
+  Splice,
+  Compact,
+  Blend, ///< `sel`.
+  LastA, ///< With a second input, `clasta`, which falls back on it.
+  LastB,
+  ExtractLane,
+};
+
+struct Movement {
+  MoveKind Kind;
+  /// Letters of operands.
+  llvm::StringLiteral Inputs, Control;
+  unsigned Amount, Group;
+};
+
+enum class AddressKind : uint8_t {
+  None,
+  Contiguous, ///< One vector, or the interleaved parts of a structure.
+  Quadword,   ///< 128 bits, repeated.
+  Offsets,    ///< A pointer, and a vector of byte offsets.
+  Indices,    ///< A pointer, and a vector of element numbers.
+  Bases,      ///< A vector of addresses, and a byte offset.
+};
+
+struct Addressing {
+  AddressKind Kind;
+  bool NonTemporal;
+};
+
 struct Row;
 
 /// One intrinsic of a row.
@@ -84,6 +149,17 @@ struct Row {
   Effect Effects;
   /// The meaning as it is written.
   llvm::StringLiteral Text;
+  LatencyClass Latency;
+
+  Accumulation Accumulates;
+  Movement Moves;
+  Addressing Addresses;
+  std::optional<RowId> Reduces;
+  const Term *Identity;
+  std::optional<RowId> Indexes;
+  unsigned LaneGroup;
+  llvm::CmpInst::Predicate CountsWhile;
+  int StepsBy;
 
   /// The first shape: a letter for the result, then one for each operand.
   llvm::StringRef shape() const { return Shapes.split(' ').first; }
@@ -103,10 +179,14 @@ struct OpaqueRow {
   llvm::StringLiteral Reason, Layout;
   Effect Effects;
   InactiveLanes Inactive;
+  Accumulation Accumulates;
 };
 
 /// The row of \p Callee if it is opaque, or null.
 const OpaqueRow *opaqueRowOf(llvm::Intrinsic::ID Callee);
+
+/// What \p I does besides giving a value, if it is an SVE intrinsic.
+Effect effectOf(const llvm::Instruction &I);
 
 /// The defined rows.
 llvm::ArrayRef<Row> rows();

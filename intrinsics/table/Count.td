@@ -18,8 +18,8 @@ multiclass Steps<string name, Operator op> {
   defm NAME#PN32 : Twins<name # "p_n32", Bool, "iiT", step>;
   defm NAME#PN64 : Twins<name # "p_n64", Bool, "llT", step>;
 }
-defm QInc : Steps<"qinc", addsat>;
-defm QDec : Steps<"qdec", subsat>;
+let StepsBy = 1 in defm QInc : Steps<"qinc", addsat>;
+let StepsBy = -1 in defm QDec : Steps<"qdec", subsat>;
 
 let Requires = (ule $a, 31) in {
   def CntB : Plain<"cntb", [nxv16i8], "li", (counted $a, nxv16i8)>;
@@ -32,18 +32,21 @@ def leading : Macro<(of $count), (first_lanes (umin $count, 256), result)>;
 def while_below : Macro<(of $x, $y), (leading (select (lt $x, $y), (sub $y, $x), 0))>;
 // The counter wraps, so nothing passes the type's maximum.
 def while_up_to : Macro<(of $x, $y), (or (lt (add $y, 1), $y), (while_below $x, (add $y, 1)))>;
-class While<string name, dag meaning> : Plain<name, Bool, "Tll Tii", meaning>;
-multiclass Whiles<string less, string atMost, string greater, string atLeast> {
-  def While # less : While<"while" # !tolower(less), (while_below $a, $b)>;
-  def While # atMost : While<"while" # !tolower(atMost), (while_up_to $a, $b)>;
+class While<string name, string order, dag meaning>
+    : Plain<"while" # !tolower(name), Bool, "Tll Tii", meaning> {
+  let CountsWhile = "ICMP_" # order;
+}
+multiclass Whiles<string sign, string less, string atMost, string greater, string atLeast> {
+  def While # less : While<less, sign # "LT", (while_below $a, $b)>;
+  def While # atMost : While<atMost, sign # "LE", (while_up_to $a, $b)>;
   // These count down from the top lane.
   let Needs = "SVE2" in {
-    def While # greater : While<"while" # !tolower(greater), (reverse (while_below $b, $a))>;
-    def While # atLeast : While<"while" # !tolower(atLeast), (reverse (while_up_to (not $a), (not $b)))>;
+    def While # greater : While<greater, sign # "GT", (reverse (while_below $b, $a))>;
+    def While # atLeast : While<atLeast, sign # "GE", (reverse (while_up_to (not $a), (not $b)))>;
   }
 }
-let Signed = true in defm "" : Whiles<"Lt", "Le", "Gt", "Ge">;
-defm "" : Whiles<"Lo", "Ls", "Hi", "Hs">;
+let Signed = true in defm "" : Whiles<"S", "Lt", "Le", "Gt", "Ge">;
+defm "" : Whiles<"U", "Lo", "Ls", "Hi", "Hs">;
 def WhileLess : BySign<(either WhileLt, WhileLo)>;
 def WhileAtMost : BySign<(either WhileLe, WhileLs)>;
 

@@ -4,9 +4,12 @@ class FloatBinary<string name, dag meaning> : Binary<name, Float, meaning> { let
 class FloatUnary<string name, dag meaning> : Unary<name, Float, meaning> { let Generic = meaning; }
 
 let Unpredicated = "SVE" in {
-  def FAdd : FloatBinary<"fadd", (fadd $a, $b)> { let Commutes = true; let Immediate = "HalfOrOne"; }
-  def FSub : FloatBinary<"fsub", (fsub $a, $b)> { let Immediate = "HalfOrOne"; }
-  def FMul : FloatBinary<"fmul", (fmul $a, $b)> { let Commutes = true; let Immediate = "HalfOrTwo"; }
+  let Accumulates = Into<"FAdd", "ab"> in
+    def FAdd : FloatBinary<"fadd", (fadd $a, $b)> { let Commutes = true; let Immediate = "HalfOrOne"; }
+  let Accumulates = IntoFloatSum in
+    def FSub : FloatBinary<"fsub", (fsub $a, $b)> { let Immediate = "HalfOrOne"; }
+  let Accumulates = Into<"FMul", "ab"> in
+    def FMul : FloatBinary<"fmul", (fmul $a, $b)> { let Commutes = true; let Immediate = "HalfOrTwo"; }
 }
 let Cost = 10 in {
   def FDiv : FloatBinary<"fdiv", (fdiv $a, $b)>;
@@ -20,15 +23,19 @@ def number_or : Macro<(of $x, $y), (select (uno $x, $x), $y, $x)>;
 let Commutes = true in {
   def FAbd : Binary<"fabd", Float, (fabs (fsub $a, $b))>;
   let Immediate = "ZeroOrOne" in {
-    def FMax : FloatBinary<"fmax", (fmaximum $a, $b)>;
-    def FMin : FloatBinary<"fmin", (fminimum $a, $b)>;
-    def FMaxNm : Binary<"fmaxnm", Float, (fmaximum (number_or $a, $b), (number_or $b, $a))>;
-    def FMinNm : Binary<"fminnm", Float, (fminimum (number_or $a, $b), (number_or $b, $a))>;
+    let Accumulates = Into<"FMaximum", "ab"> in def FMax : FloatBinary<"fmax", (fmaximum $a, $b)>;
+    let Accumulates = Into<"FMinimum", "ab"> in def FMin : FloatBinary<"fmin", (fminimum $a, $b)>;
+    let Accumulates = Into<"FMax", "ab"> in
+      def FMaxNm : Binary<"fmaxnm", Float, (fmaximum (number_or $a, $b), (number_or $b, $a))>;
+    let Accumulates = Into<"FMin", "ab"> in
+      def FMinNm : Binary<"fminnm", Float, (fminimum (number_or $a, $b), (number_or $b, $a))>;
   }
 }
 
-def FMla : MultiplyAdd<"fmla", "fmad", Float, (fma $b, $c, $a)>;
-def FMls : MultiplyAdd<"fmls", "fmsb", Float, (fma (fneg $b), $c, $a)>;
+let Accumulates = IntoFloatSum in {
+  def FMla : MultiplyAdd<"fmla", "fmad", Float, (fma $b, $c, $a)>;
+  def FMls : MultiplyAdd<"fmls", "fmsb", Float, (fma (fneg $b), $c, $a)>;
+}
 def FNMla : MultiplyAdd<"fnmla", "fnmad", Float, (fma (fneg $b), $c, (fneg $a))>;
 def FNMls : MultiplyAdd<"fnmls", "fnmsb", Float, (fma $b, $c, (fneg $a))>;
 

@@ -1,16 +1,19 @@
 // Integer arithmetic, logic and shifts.
 
+class Lowered<string name, dag meaning> : Binary<name, Int, meaning> { let Generic = meaning; }
+
 let Unpredicated = "SVE" in {
   let Immediate = "AddSub" in {
-    def Add : Binary<"add", Int, (add $a, $b)> { let Generic = Meaning; let Commutes = true; }
-    def Sub : Binary<"sub", Int, (sub $a, $b)> { let Generic = Meaning; }
+    let Accumulates = Into<"Add", "ab">, Commutes = true in def Add : Lowered<"add", (add $a, $b)>;
+    let Accumulates = Into<"Add", "a"> in def Sub : Lowered<"sub", (sub $a, $b)>;
   }
   let Immediate = "Logical", Commutes = true in {
-    def And : Binary<"and", Int, (and $a, $b)> { let Generic = Meaning; }
-    def Orr : Binary<"orr", Int, (or $a, $b)> { let Generic = Meaning; }
-    def Eor : Binary<"eor", Int, (xor $a, $b)> { let Generic = Meaning; }
+    let Accumulates = Into<"And", "ab">, Moves = Move<"Mask", "a", control = "b"> in
+      def And : Lowered<"and", (and $a, $b)>;
+    let Accumulates = Into<"Or", "ab"> in def Orr : Lowered<"orr", (or $a, $b)>;
+    let Accumulates = Into<"Xor", "ab"> in def Eor : Lowered<"eor", (xor $a, $b)>;
   }
-  def Bic : Binary<"bic", Int, (and $a, (not $b))> { let Generic = Meaning; }
+  let Accumulates = Into<"And", "a"> in def Bic : Lowered<"bic", (and $a, (not $b))>;
   def Neg : Unary<"neg", Int, (neg $a)> { let Generic = Meaning; }
 }
 def Not : Unary<"not", Int, (not $a)> { let Generic = Meaning; }
@@ -19,11 +22,13 @@ def CNot : Unary<"cnot", Int, (ucast (eq $a, 0), $a)>;
 
 let Cost = 2 in {
   let Commutes = true, Unpredicated = "SVE2" in {
-    def Mul : Binary<"mul", Int, (mul $a, $b)> { let Generic = Meaning; let Immediate = "Signed8"; }
+    let Accumulates = Into<"Mul", "ab">, Immediate = "Signed8" in def Mul : Lowered<"mul", (mul $a, $b)>;
     defm MulH : Signs<"mulh", Int, (mulh $a, $b)>;
   }
-  def Mla : MultiplyAdd<"mla", "mad", Int, (add $a, (mul $b, $c))>;
-  def Mls : MultiplyAdd<"mls", "msb", Int, (sub $a, (mul $b, $c))>;
+  let Accumulates = IntoSum in {
+    def Mla : MultiplyAdd<"mla", "mad", Int, (add $a, (mul $b, $c))>;
+    def Mls : MultiplyAdd<"mls", "msb", Int, (sub $a, (mul $b, $c))>;
+  }
 }
 
 // A select hides poison but not a division's undefined behaviour, so the
@@ -41,9 +46,15 @@ let Cost = 10 in {
   }
 }
 
+multiclass Extreme<string name, dag meaning> {
+  foreach s = ["S", "U"] in
+    let Signed = !eq(s, "S"), Accumulates = Into<s # NAME, "ab">, Immediate = "Byte" in
+      def s#NAME : Lowered<!tolower(s) # name, meaning>;
+  def NAME : Pair<NAME>;
+}
 let Commutes = true in {
-  let Generic = (max $a, $b), Immediate = "Byte" in defm Max : Signs<"max", Int, (max $a, $b)>;
-  let Generic = (min $a, $b), Immediate = "Byte" in defm Min : Signs<"min", Int, (min $a, $b)>;
+  defm Max : Extreme<"max", (max $a, $b)>;
+  defm Min : Extreme<"min", (min $a, $b)>;
   defm Abd : Signs<"abd", Int, (sub (max $a, $b), (min $a, $b))>;
 }
 
@@ -68,9 +79,12 @@ def shift_left : Macro<(of $x, $n), (select (ult $n, width), (shl $x, $n), 0)>;
 def shift_right : Macro<(of $x, $n), (select (ult $n, width), (lshr $x, $n), 0)>;
 def shift_signed : Macro<(of $x, $n), (ashr $x, (umin $n, (sub width, 1)))>;
 let LowerIf = (ult $b, width), Immediate = "Shift" in {
-  def Lsl : Binary<"lsl", Int, (shift_left $a, $b)> { let Generic = (shl $a, $b); }
-  def Lsr : Binary<"lsr", Int, (shift_right $a, $b)> { let Generic = (lshr $a, $b); }
-  def Asr : Binary<"asr", Int, (shift_signed $a, $b)> { let Generic = (ashr $a, $b); }
+  let Moves = Move<"ShiftLeft", "a", control = "b"> in
+    def Lsl : Binary<"lsl", Int, (shift_left $a, $b)> { let Generic = (shl $a, $b); }
+  let Moves = Move<"ShiftRight", "a", control = "b"> in {
+    def Lsr : Binary<"lsr", Int, (shift_right $a, $b)> { let Generic = (lshr $a, $b); }
+    def Asr : Binary<"asr", Int, (shift_signed $a, $b)> { let Generic = (ashr $a, $b); let Signed = true; }
+  }
 }
 def Shr : BySign<(either Asr, Lsr)>;
 // Divides by 2 to the power of $b, from 1 to the width, rounding towards zero.
@@ -85,17 +99,20 @@ def Clz : Unary<"clz", Int, (ctlz $a)> { let Generic = Meaning; }
 def Cls : Unary<"cls", Int, (sub (ctlz (xor $a, (ashr $a, (sub width, 1)))), 1)>;
 def Cnt : Row<!listconcat(Int, Float, [nxv8bf16]), "UT", (ctpop (bitsin $a)), [Merging<"cnt", "ipa">]>;
 def RBit : Unary<"rbit", Int, (bitreverse $a)> { let Generic = Meaning; }
-def RevB : Unary<"revb", Int16_64, (bswap $a)> { let Generic = Meaning; }
+let Moves = Move<"Mirror", "a", 1> in
+  def RevB : Unary<"revb", Int16_64, (bswap $a)> { let Generic = Meaning; }
 def rotate : Macro<(of $x, $n), (or (shl $x, $n), (lshr $x, (sub width, $n)))>;
-def RevW : Unary<"revw", [nxv2i64], (rotate $a, 32)>;
+let Moves = Move<"Mirror", "a", 4> in def RevW : Unary<"revw", [nxv2i64], (rotate $a, 32)>;
 // Reversing all bytes and then each pair's leaves the pairs reversed.
 def low_bytes : Macro<(of $x), (ucast (ucast 0x00ff00ff00ff00ff, i64), $x)>;
-def RevH : Unary<"revh", Int32_64,
+let Moves = Move<"Mirror", "a", 2> in def RevH : Unary<"revh", Int32_64,
     (or (shl (and (bswap $a), (low_bytes $a)), 8), (and (lshr (bswap $a), 8), (low_bytes $a)))>;
 
 multiclass Extend<string size, ValueType from, list<ValueType> types> {
-  def Sxt#NAME : Unary<"sxt" # size, types, (scast (ucast $a, from), $a)>;
-  def Uxt#NAME : Unary<"uxt" # size, types, (and $a, !sub(!shl(1, from.Size), 1))>;
+  let Moves = Move<"Extend", "a", !div(from.Size, 8)> in {
+    let Signed = true in def Sxt#NAME : Unary<"sxt" # size, types, (scast (ucast $a, from), $a)>;
+    def Uxt#NAME : Unary<"uxt" # size, types, (and $a, !sub(!shl(1, from.Size), 1))>;
+  }
 }
 defm B : Extend<"b", i8, Int16_64>;
 defm H : Extend<"h", i16, Int32_64>;

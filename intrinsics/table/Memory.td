@@ -19,16 +19,17 @@ def field_addresses : Macro<(of $pointer, $p, $v), (skipping_fourth $pointer, (l
 def first_bytes : Macro<(of $pointer, $p, $count),
     (load $pointer, (and $p, (ult (bytes (lane_number $p), result), $count)), result)>;
 
-let Masked = true in {
+let Masked = true, Addresses = At<"Contiguous"> in {
   let Types = !listconcat(Data, [nxv8i8, nxv4i8, nxv4i16, nxv2i8, nxv2i16, nxv2i32]) in {
     def Ld1 : Plain<"ld1", [], "TP*", (load $b, $a, result)> { let Generic = Meaning; let Cost = 2; }
     def St1 : Plain<"st1", [], "vTP*", (store $a, $c, $b)> { let Generic = Meaning; }
   }
-  def StNT1 : Plain<"stnt1", Data, "vTP*", (St1 $a, $b, $c)>;
+  def StNT1 : Plain<"stnt1", Data, "vTP*", (St1 $a, $b, $c)> { let Addresses = At<"Contiguous", true>; }
   let Cost = 2 in {
-    def LdNT1 : Plain<"ldnt1", Data, "TP*", (Ld1 $a, $b)>;
-    def Ld1RQ : Plain<"ld1rq", Data, "TP*", (DupQLane (first_bytes $b, $a, 16), (ucast 0, i64))>;
-    let Needs = "F64MM", Streams = false, Requires = (uge vscale, 2) in
+    def LdNT1 : Plain<"ldnt1", Data, "TP*", (Ld1 $a, $b)> { let Addresses = At<"Contiguous", true>; }
+    let Addresses = At<"Quadword"> in
+      def Ld1RQ : Plain<"ld1rq", Data, "TP*", (DupQLane (first_bytes $b, $a, 16), (ucast 0, i64))>;
+    let Needs = "F64MM", Streams = false, Requires = (uge vscale, 2), Addresses = NoAddressing in
       def Ld1RO : Plain<"ld1ro", Data, "TP*",
           (shuffled (first_bytes $b, $a, 32), (and (lane_number $a), (sub (shl (granule $a), 1), 1)))>;
   }
@@ -49,15 +50,18 @@ let Masked = true in {
 }
 
 // Ways to find each lane's address from two operands and the type accessed.
-def at_offset : Macro<(of $base, $n, $v), (ptradd $base, (cast $n, i64))>;
-def at_index : Macro<(of $base, $n, $v), (ptradd $base, (bytes (cast $n, i64), $v))>;
-def at_bases : Macro<(of $bases, $n, $v), (inttoptr (add (ucast $bases, i64), $n))>;
+class Addressing<string kind, dag body> : Macro<(of $base, $n, $v), body> { string Kind = kind; }
+def at_offset : Addressing<"Offsets", (ptradd $base, (cast $n, i64))>;
+def at_index : Addressing<"Indices", (ptradd $base, (bytes (cast $n, i64), $v))>;
+def at_bases : Addressing<"Bases", (inttoptr (add (ucast $base, i64), $n))>;
 
-multiclass Scattered<string hint, string mode, list<ValueType> types, string shape, Operator address> {
-  def Gather # NAME : Plain<"ld" # hint # "1_gather" # mode, types, "TP" # shape,
-      (load (address $b, $c, result), $a, result)>;
-  def Scatter # NAME : Plain<"st" # hint # "1_scatter" # mode, types, "vTP" # shape,
-      (store $a, (address $c, $d, $a), $b)>;
+multiclass Scattered<string hint, string mode, list<ValueType> types, string shape, Addressing address> {
+  let Addresses = At<address.Kind, !eq(hint, "nt")> in {
+    def Gather # NAME : Plain<"ld" # hint # "1_gather" # mode, types, "TP" # shape,
+        (load (address $b, $c, result), $a, result)>;
+    def Scatter # NAME : Plain<"st" # hint # "1_scatter" # mode, types, "vTP" # shape,
+        (store $a, (address $c, $d, $a), $b)>;
+  }
 }
 // Indices of bytes are offsets, and have no instruction of their own.
 defvar Indexed = !filter(type, Stored, !ne(type.ElementType.Size, 8));

@@ -8,6 +8,7 @@ class Opaque<string name, string reason, string effects, string layout, string i
   string Effects = effects;
   string Layout = layout;
   string Inactive = inactive;
+  Into Accumulates = NoAccumulation;
 }
 
 // Each of `names` with each of `suffixes`.
@@ -58,7 +59,8 @@ defm : Opaques<later, ["addqv", "andqv", "eorqv", "orqv", "smaxqv", "sminqv", "u
                        "pmov_to_vector_lane_zeroing", "fcvtnt_z_bf16f32", "fcvtnt_z_f16f32",
                        "fcvtnt_z_f32f64", "fcvtxnt_z_f32f64"]>;
 defm : Opaques<later, ["bfmlslb", "bfmlslt"], ["", "_lane"]>;
-defm : Opaques<later, ["sdot", "udot", "fdot"], ["_x2", "_lane_x2"]>;
+let Accumulates = IntoSum in defm : Opaques<later, ["sdot", "udot"], ["_x2", "_lane_x2"]>;
+defm : Opaques<later, ["fdot"], ["_x2", "_lane_x2"]>;
 defm : Opaques<later, ["expand"], layout = "p", inactive = "Zero">;
 defm : Opaques<later, ["famax", "famin"], layout = "pa", inactive = "Kept">;
 defm : Opaques<later, ["famax_u", "famin_u"], layout = "p", inactive = "Unknown">;

@@ -50,10 +50,12 @@ class ComplexMultiplyAdd<Operator plus, Operator minus> {
   dag Meaning = (select (negated_by $a, $d), (minus $a, (one_part $b, $d), (turned $c, $d)),
                                              (plus $a, (one_part $b, $d), (turned $c, $d)));
 }
-let Requires = (any_turn $d), Cost = 2 in {
-  def FCMla : Row<Float, "TTTTi", ComplexMultiplyAdd<FMla, FMls>.Meaning, [Merging<"fcmla", "pabcd">]>;
+let Requires = (any_turn $d), Cost = 2, Latency = "MultiplyAdd" in {
+  let Accumulates = IntoFloatSum in
+    def FCMla : Row<Float, "TTTTi", ComplexMultiplyAdd<FMla, FMls>.Meaning, [Merging<"fcmla", "pabcd">]>;
   let Needs = "SVE2" in {
-    def CMla : Plain<"cmla_x", Int, "TTTTi", ComplexMultiplyAdd<Mla, Mls>.Meaning>;
+    let Accumulates = IntoSum in
+      def CMla : Plain<"cmla_x", Int, "TTTTi", ComplexMultiplyAdd<Mla, Mls>.Meaning>;
     def QRDCMlaH : Plain<"sqrdcmlah_x", Int, "TTTTi", ComplexMultiplyAdd<QRDMlaH, QRDMlsH>.Meaning>;
   }
 }

@@ -17,13 +17,13 @@ def PTrue : Plain<"ptrue", Bool, "Ti",
 
 class PredicateLogic<string name, dag meaning> : Row<Bool, "TTT", meaning, [Zeroing<name # "_z", "pab">]>;
 let Commutes = true in {
-  def PAnd : PredicateLogic<"and", (and $a, $b)>;
-  def POrr : PredicateLogic<"orr", (or $a, $b)>;
-  def PEor : PredicateLogic<"eor", (xor $a, $b)>;
+  let Accumulates = Into<"And", "ab"> in def PAnd : PredicateLogic<"and", (and $a, $b)>;
+  let Accumulates = Into<"Or", "ab"> in def POrr : PredicateLogic<"orr", (or $a, $b)>;
+  let Accumulates = Into<"Xor", "ab"> in def PEor : PredicateLogic<"eor", (xor $a, $b)>;
   def PNand : PredicateLogic<"nand", (not (and $a, $b))>;
   def PNor : PredicateLogic<"nor", (not (or $a, $b))>;
 }
-def PBic : PredicateLogic<"bic", (and $a, (not $b))>;
+let Accumulates = Into<"And", "a"> in def PBic : PredicateLogic<"bic", (and $a, (not $b))>;
 def POrn : PredicateLogic<"orn", (or $a, (not $b))>;
 
 def count_true : Macro<(of $p), (ucast (reduce_add (ucast $p, i16)), i64)>;
@@ -40,9 +40,9 @@ def CntP : Plain<"cntp", Bool, "lTT", (count_true (and $a, $b))> { let Commutes 
 
 // svbool_t has a bit a byte; a lane's own bit is its lowest.
 let Cost = 0 in {
-  def ToSvbool : Plain<"convert_to_svbool", Bool, "BT",
+  let Moves = Move<"Cast", "a"> in def ToSvbool : Plain<"convert_to_svbool", Bool, "BT",
       (nonzero (reinterpret (ucast $a, (container $a)), i8))>;
-  def FromSvbool : Plain<"convert_from_svbool", Bool, "TB",
+  let Moves = Move<"Extend", "a", 1> in def FromSvbool : Plain<"convert_from_svbool", Bool, "TB",
       (ucast (reinterpret (ucast $a, i8), (container result)), i1)>;
 }
 

@@ -4,7 +4,7 @@ multiclass FloatLong<string name, string shape, Operator op> {
   def NAME#B : Plain<name # "b", [nxv4f32], shape, (op $a, (fcast (even $b), f32), (fcast (even $c), f32))>;
   def NAME#T : Plain<name # "t", [nxv4f32], shape, (op $a, (fcast (odd $b), f32), (fcast (odd $c), f32))>;
 }
-let Commutes = true in {
+let Commutes = true, Accumulates = IntoFloatSum, Latency = "MultiplyAdd" in {
   let Needs = "SVE2" in {
     defm FMlal : FloatLong<"fmlal", "TTHH", FMla>;
     defm FMlsl : FloatLong<"fmlsl", "TTHH", FMls>;
@@ -19,7 +19,7 @@ def odd_products : Macro<(of $x, $y), (products (odd $x), (odd $y))>;
 def dot : Macro<(of $sum, $x, $y), (add $sum, (add (even_products $x, $y), (odd_products $x, $y)))>;
 def complex_dot : Macro<(of $sum, $x, $y, $turn), (add (add $sum, (even_products $x, $y)),
     (select (between $turn, 90, 180), (odd_products $x, $y), (neg (odd_products $x, $y))))>;
-let Cost = 2 in {
+let Cost = 2, Accumulates = IntoSum, Latency = "MultiplyAdd" in {
   let Commutes = true in defm Dot : Twins<"dot", Int32_64, "TTQQ", (dot $a, (cast $b, $a), (cast $c, $a))>;
   let Needs = "I8MM" in def USDot : Plain<"usdot", [nxv4i32], "TTQQ", (dot $a, (ucast $b, $a), (scast $c, $a))>;
   let Needs = "SVE2", Requires = (any_turn $d) in
@@ -38,7 +38,7 @@ def odd_sum : Macro<(of $sum, $error), (select (ogt (fabs $error), 0),
 def bf_sum_of : Macro<(of $x, $y), (bf_rounded (odd_sum (fadd $x, $y), (sum_error $x, $y, (fadd $x, $y))))>;
 def bf_sum : Macro<(of $x, $y), (bf_sum_of (bf_input $x), (bf_input $y))>;
 def bf_product : Macro<(of $x, $y), (bf_rounded (fmul (bf_input $x), (bf_input $y)))>;
-let Needs = "BF16", Commutes = true, Cost = 2 in
+let Needs = "BF16", Commutes = true, Cost = 2, Accumulates = IntoFloatSum, Latency = "MultiplyAdd" in
   def BFDot : Plain<"bfdot", [nxv4f32], "TTVV",
       (bf_sum $a, (bf_sum (bf_product (even $b), (even $c)), (bf_product (odd $b), (odd $c))))>;
 
@@ -50,15 +50,18 @@ def matrix_column : Macro<(of $v, $sum, $k),
     (in_lanes_of $v, $sum, (or (or (and (lane_number $sum), -4), (shl (and (lane_number $sum), 1), 1)), $k))>;
 class MatrixProduct<string name, Row op> : Plain<name, [op.Types[0]], op.Shape,
     (op (op $a, (matrix_row $b, $a, 0), (matrix_column $c, $a, 0)),
-        (matrix_row $b, $a, 1), (matrix_column $c, $a, 1))>;
-let Cost = 2, Needs = "I8MM", Streams = false in {
+        (matrix_row $b, $a, 1), (matrix_column $c, $a, 1))> {
+  let Latency = "MultiplyAdd";
+}
+let Cost = 2, Needs = "I8MM", Streams = false, Accumulates = IntoSum in {
   def SMMla : MatrixProduct<"smmla", SDot>;
   def UMMla : MatrixProduct<"ummla", UDot>;
   def USMMla : MatrixProduct<"usmmla", USDot>;
   def MMla : Pair<"MMla">;
 }
 let Cost = 2, Needs = "BF16", Streams = false in def BFMMla : MatrixProduct<"bfmmla", BFDot>;
-let Cost = 2, Needs = "F32MM", Streams = false, Requires = (uge (lanes $a), 4) in
+let Cost = 2, Needs = "F32MM", Streams = false, Requires = (uge (lanes $a), 4),
+    Latency = "MultiplyAdd" in
   def FMMla : Plain<"fmmla", [nxv4f32, nxv2f64], "TTTT",
       (fadd $a, (fadd (fmul (matrix_row $b, $a, 0), (matrix_column $c, $a, 0)),
                       (fmul (matrix_row $b, $a, 1), (matrix_column $c, $a, 1))))>;
@@ -68,11 +71,16 @@ class ProductByLane<string name, list<ValueType> types, Row base>
     : Plain<name, types, base.Shape # "i", (base $a, (indexed $b, $c))> {
   let Requires = (ult $c, (granule $b));
   let Cost = base.Cost;
+  let Indexes = base;
+  let Accumulates = !if(!empty(base.Accumulates.Operands), NoAccumulation, Into<base.Accumulates.Kind, "a">);
 }
 class SumByLane<string name, list<ValueType> types, Row base>
     : Plain<name, types, base.Shape # "i", (base $a, $b, (indexed $c, $d))> {
   let Requires = (ult $d, (granule $c));
   let Cost = base.Cost;
+  let Indexes = base;
+  let Accumulates = base.Accumulates;
+  let Latency = base.Latency;
 }
 def FMulLane : ProductByLane<"fmul_lane", Float, FMul>;
 def FMlaLane : SumByLane<"fmla_lane", Float, FMla>;
@@ -104,20 +112,31 @@ foreach half = ["B", "T"] in {
 }
 
 // Dot and complex products index whole groups of lanes.
-let Cost = 2, Requires = (ult $d, (granule $a)) in {
-  defm DotLane : Twins<"dot_lane", Int32_64, "TTQQi", (Dot $a, $b, (indexed_group $c, $d, $a))>;
-  let Needs = "BF16" in
-    def BFDotLane : Plain<"bfdot_lane_v2", [nxv4f32], "TTVVi", (BFDot $a, $b, (indexed_group $c, $d, $a))>;
-  let Needs = "I8MM" in {
-    def USDotLane : Plain<"usdot_lane", [nxv4i32], "TTQQi", (USDot $a, $b, (indexed_group $c, $d, $a))>;
-    def SUDotLane : Plain<"sudot_lane", [nxv4i32], "TTQQi", (USDot $a, (indexed_group $c, $d, $a), $b)>;
-  }
+class DotByLane<string name, Row base, int group>
+    : Plain<name, base.Types, base.Shape # "i", (base $a, $b, (indexed_group $c, $d, $a))> {
+  let Requires = (ult $d, (granule $a));
+  let Signed = base.Signed;
+  let Cost = base.Cost;
+  let Needs = base.Needs;
+  let Indexes = base;
+  let LaneGroup = group;
+  let Accumulates = base.Accumulates;
+  let Latency = base.Latency;
 }
+def SDotLane : DotByLane<"sdot_lane", SDot, 4>;
+def UDotLane : DotByLane<"udot_lane", UDot, 4>;
+def DotLane : Pair<"DotLane">;
+def BFDotLane : DotByLane<"bfdot_lane_v2", BFDot, 2>;
+def USDotLane : DotByLane<"usdot_lane", USDot, 4>;
+let Meaning = (USDot $a, (indexed_group $c, $d, $a), $b), Indexes = ? in
+  def SUDotLane : DotByLane<"sudot_lane", USDot, 4>;
 class ComplexByLane<string name, list<ValueType> types, Row base, dag group, int size>
     : Plain<name, types, base.Shape # "i", (base $a, $b, (indexed_group $c, $d, group), $e)> {
   let Requires = (and (ult $d, (udiv (granule $c), size)), (any_turn $e));
   let Cost = base.Cost;
   let Needs = base.Needs;
+  let Accumulates = base.Accumulates;
+  let Latency = base.Latency;
 }
 def FCMlaLane : ComplexByLane<"fcmla_lane", [nxv8f16, nxv4f32], FCMla, (wide (integer $a)), 2>;
 def CMlaLane : ComplexByLane<"cmla_lane_x", Int16_32, CMla, (wide $a), 2>;

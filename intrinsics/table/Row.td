@@ -53,6 +53,26 @@ class Traits {
   string Unpredicated = "Never";
   // The constants that its last operand can encode (Cost.cpp).
   string Immediate = "None";
+  // How long a dependent instruction waits (LatencyClass in Table.h).
+  string Latency = "ByCost";
+
+  // Its roles (Roles.td).
+  Into Accumulates = NoAccumulation;
+  Move Moves = NoMovement;
+  At Addresses = NoAddressing;
+  // A reduction: the row that combines two lanes, and what an inactive lane
+  // counts as.
+  Operator Reduces = ?;
+  dag Identity = ?;
+  // An indexed form of this row: the last operand picks LaneGroup neighbouring
+  // lanes from each 128 bits of the one before it.
+  Operator Indexes = ?;
+  int LaneGroup = 1;
+  // A `while`: a lane is active as long as this compare holds of its operands,
+  // with the first one stepping towards the second.
+  string CountsWhile = "BAD_ICMP_PREDICATE";
+  // It adds (1) or subtracts (-1) a count of lanes, saturating.
+  int StepsBy = 0;
 }
 
 // `shape` has a letter for the result and then for each operand, given the
@@ -93,6 +113,7 @@ class MultiplyAdd<string name, string other, list<ValueType> types, dag meaning>
     : Row<types, "TTTT", meaning,
           [Merging<name, "pabc">, Unknown<name # "_u", "pabc">, Merging<other, "pbca">]> {
   let Commutes = true;
+  let Latency = "MultiplyAdd";
 }
 
 // One intrinsic whose arguments are the operands, in order.

@@ -18,9 +18,9 @@ let Needs = "SVE2" in {
     def QRDMulH : Plain<"sqrdmulh", Int, "TTT",
         (saddsat (smulh $a, $b), (add (smulh $a, $b), (round_half_up (mul $a, $b))))>;
     // The doubled product may be one past the maximum, but its negation fits.
-    def QRDMlaH : Plain<"sqrdmlah", Int, "TTTT",
+    let Latency = "MultiplyAdd" in def QRDMlaH : Plain<"sqrdmlah", Int, "TTTT",
         (ssubsat $a, (neg (doubled_high $b, $c, (round_half_up (mul $b, $c)))))>;
-    def QRDMlsH : Plain<"sqrdmlsh", Int, "TTTT",
+    let Latency = "MultiplyAdd" in def QRDMlsH : Plain<"sqrdmlsh", Int, "TTTT",
         (saddsat $a, (neg (doubled_high $b, $c, (round_half_down (mul $b, $c)))))>;
   }
 }

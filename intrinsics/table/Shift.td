@@ -29,6 +29,6 @@ let Needs = "SVE2" in {
       let Signed = !eq(s, "S");
     }
   def RShr : Pair<"RShr">;
-  let Requires = (between $c, 1, (bitsof $a)) in
+  let Requires = (between $c, 1, (bitsof $a)), Accumulates = IntoSum in
     defm RSra : Twins<"rsra", Int, "TTTi", (add $a, (RShr $b, $c))>;
 }

@@ -3,6 +3,7 @@
 include "llvm/IR/Intrinsics.td"
 
 include "intrinsics/table/Language.td"
+include "intrinsics/table/Roles.td"
 include "intrinsics/table/Row.td"
 
 include "intrinsics/table/Integer.td"

@@ -27,21 +27,27 @@ multiclass Doubling<string name, Operator into> {
 
 let Needs = "SVE2" in {
   defm SubL : Long<"subl", sub>;
-  defm AddW : Wide<"addw", add>;
-  defm SubW : Wide<"subw", sub>;
+  let Accumulates = IntoSum in {
+    defm AddW : Wide<"addw", add>;
+    defm SubW : Wide<"subw", sub>;
+  }
   let Commutes = true in {
     defm AddL : Long<"addl", add>;
     defm AbdL : Long<"abdl", Abd>;
-    defm AbaL : Accumulating<"abal", add, Abd>;
+    let Accumulates = IntoSum in defm AbaL : Accumulating<"abal", add, Abd>;
   }
   let Commutes = true, Cost = 2 in {
     defm Mull : Long<"mull", mul>;
-    defm Mlal : Accumulating<"mlal", add, mul>;
-    defm Mlsl : Accumulating<"mlsl", sub, mul>;
+    let Accumulates = IntoSum, Latency = "MultiplyAdd" in {
+      defm Mlal : Accumulating<"mlal", add, mul>;
+      defm Mlsl : Accumulating<"mlsl", sub, mul>;
+    }
   }
   let Requires = (ult $b, (bitsof $a)) in {
-    defm ShllB : Twins<"shllb", Int16_64, "THi", (Lsl (bottom $a), (ucast $b, (wide $a)))>;
-    defm ShllT : Twins<"shllt", Int16_64, "THi", (Lsl (top $a), (ucast $b, (wide $a)))>;
+    let Moves = Move<"Widen", "a", 0, "b"> in
+      defm ShllB : Twins<"shllb", Int16_64, "THi", (Lsl (bottom $a), (ucast $b, (wide $a)))>;
+    let Moves = Move<"Widen", "a", 1, "b"> in
+      defm ShllT : Twins<"shllt", Int16_64, "THi", (Lsl (top $a), (ucast $b, (wide $a)))>;
   }
   let Signed = true in {
     def SAddLBT : Plain<"saddlbt", Int16_64, "THH", (add (bottom $a), (top $b))>;
@@ -53,10 +59,12 @@ let Needs = "SVE2" in {
       def QDMullB : Plain<"sqdmullb", Int16_64, "THH", (doubled_product (bottom $a), (bottom $b))>;
       def QDMullT : Plain<"sqdmullt", Int16_64, "THH", (doubled_product (top $a), (top $b))>;
     }
-    defm QDMlal : Doubling<"sqdmlal", saddsat>;
-    defm QDMlsl : Doubling<"sqdmlsl", ssubsat>;
+    let Latency = "MultiplyAdd" in {
+      defm QDMlal : Doubling<"sqdmlal", saddsat>;
+      defm QDMlsl : Doubling<"sqdmlsl", ssubsat>;
+    }
   }
-  foreach s = ["S", "U"] in
+  let Accumulates = IntoSum in foreach s = ["S", "U"] in
     def s#AdaLP : Row<Int16_64, "TTH", (add $a, (add (bottom $b), (top $b))),
                       [Merging<!tolower(s) # "adalp", "pab">]> { let Signed = !eq(s, "S"); }
   def AdaLP : Pair<"AdaLP">;

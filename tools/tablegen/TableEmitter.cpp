@@ -60,14 +60,39 @@ void RowEmitter::claim(const Record &Callee, const Record &Row) {
                               It->second->getName());
 }
 
+static std::string accumulationOf(const Record &Row) {
+  const Record &Into = *Row.getValueAsDef("Accumulates");
+  return formatv("{{RecurKind::{0}, \"{1}\"}", Into.getValueAsString("Kind"),
+                 Into.getValueAsString("Operands"));
+}
+
+static std::string movementOf(const Record &Row) {
+  const Record &Move = *Row.getValueAsDef("Moves");
+  return formatv("{{MoveKind::{0}, \"{1}\", \"{2}\", {3}, {4}}",
+                 Move.getValueAsString("Kind"), Move.getValueAsString("Inputs"),
+                 Move.getValueAsString("Control"), Move.getValueAsInt("Amount"),
+                 Move.getValueAsInt("Group"));
+}
+
+static std::string addressingOf(const Record &Row) {
+  const Record &At = *Row.getValueAsDef("Addresses");
+  return formatv("{{AddressKind::{0}, {1}}", At.getValueAsString("Kind"),
+                 At.getValueAsBit("NonTemporal"));
+}
+
+static std::string relatedRow(const Record &Row, StringRef Field) {
+  const Record *Other = Row.getValueAsOptionalDef(Field);
+  return Other ? ("RowId::" + Other->getName()).str() : "std::nullopt";
+}
+
 void RowEmitter::addOpaque(const Record &Row) {
   const Record &Callee = *Row.getValueAsDef("Callee");
   claim(Callee, Row);
-  OpaqueText +=
-      formatv("  {{{0}, \"{1}\", \"{2}\", Effect::{3}, InactiveLanes::{4}},\n",
-              intrinsicId(Callee), Row.getValueAsString("Reason"),
-              Row.getValueAsString("Layout"), Row.getValueAsString("Effects"),
-              Row.getValueAsString("Inactive"));
+  OpaqueText += formatv(
+      "  {{{0}, \"{1}\", \"{2}\", Effect::{3}, InactiveLanes::{4}, {5}},\n",
+      intrinsicId(Callee), Row.getValueAsString("Reason"),
+      Row.getValueAsString("Layout"), Row.getValueAsString("Effects"),
+      Row.getValueAsString("Inactive"), accumulationOf(Row));
 }
 
 void RowEmitter::requireRow(const Record &Callee) const {
@@ -123,14 +148,22 @@ void RowEmitter::add(const Record &Row) {
                   TermPool::pointerTo(Meaning), Pool.pointerTo("Generic", In),
                   Pool.pointerTo("LowerIf", In))
        << formatv("{0}, {1}, {2}, {3}, {4}, Extension::{5}, Extension::{6}, "
-                  "ImmediateKind::{7}, {8}, {9}, Effect::{10}, \"{11}\"},\n",
+                  "ImmediateKind::{7}, {8}, {9}, Effect::{10}, \"{11}\", ",
                   Pool[Meaning].LaneWise, Row.getValueAsBit("Signed"),
                   Row.getValueAsBit("Commutes"), Row.getValueAsBit("Masked"),
                   Row.getValueAsInt("Cost"), Row.getValueAsString("Needs"),
                   Row.getValueAsString("Unpredicated"),
                   Row.getValueAsString("Immediate"),
                   Pool.pointerTo("Requires", In), Row.getValueAsBit("Streams"),
-                  effectOf(Row), textOf(Row, "Meaning"));
+                  effectOf(Row), textOf(Row, "Meaning"))
+       << formatv("LatencyClass::{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, "
+                  "CmpInst::{8}, {9}},\n",
+                  Row.getValueAsString("Latency"), accumulationOf(Row),
+                  movementOf(Row), addressingOf(Row),
+                  relatedRow(Row, "Reduces"), Pool.pointerTo("Identity", In),
+                  relatedRow(Row, "Indexes"), Row.getValueAsInt("LaneGroup"),
+                  Row.getValueAsString("CountsWhile"),
+                  Row.getValueAsInt("StepsBy"));
 }
 
 void RowEmitter::emit(raw_ostream &OS) const {
