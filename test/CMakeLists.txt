@@ -13,8 +13,8 @@ add_test(NAME lit-long CONFIGURATIONS Long
 set(plugin --plugin "$<TARGET_FILE:SVEFoldPlugin>")
 set(gauntlet "${PROJECT_SOURCE_DIR}/test/gauntlet")
 add_test(NAME gauntlet WORKING_DIRECTORY "${gauntlet}"
-  COMMAND "${gauntlet}/gauntlet" ${plugin} --need 97
-          open.cases more.cases forms.cases memory.cases fixed.cases traps.cases more-traps.cases)
+  COMMAND "${gauntlet}/gauntlet" ${plugin} --strict open.cases more.cases forms.cases memory.cases
+          fixed.cases idioms.cases traps.cases more-traps.cases)
 foreach(mode none all vp)
   add_test(NAME traps-${mode} WORKING_DIRECTORY "${gauntlet}"
     COMMAND "${gauntlet}/gauntlet" ${plugin} --allow-worse "--flags=-mllvm -svefold-lower=${mode}"

@@ -13,6 +13,8 @@ target_link_libraries(svefold-differential PRIVATE SVEFoldTableCases)
 
 add_executable(svefold-never-worse NeverWorse.cpp)
 svefold_configure(svefold-never-worse)
+set_property(SOURCE NeverWorse.cpp PROPERTY COMPILE_DEFINITIONS
+  SVEFOLD_WEIGHTS="${PROJECT_SOURCE_DIR}/test/gauntlet/weights.txt")
 target_link_libraries(svefold-never-worse PRIVATE SVEFoldTableCases)
 
 add_test(NAME differential COMMAND svefold-differential)

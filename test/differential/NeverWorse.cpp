@@ -11,6 +11,8 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/LineIterator.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 using namespace svefold;
@@ -147,12 +149,27 @@ static StringMap<Listing> assemble(const Bench &Tools, Module &M) {
   return Listings;
 }
 
-/// Divides, roots, reductions, gathers and scatters: each is worth several.
+static std::vector<std::pair<Regex, unsigned>> readWeights() {
+  std::unique_ptr<MemoryBuffer> File = ExitOnError(SVEFOLD_WEIGHTS ": ")(
+      errorOrToExpected(MemoryBuffer::getFile(SVEFOLD_WEIGHTS)));
+  std::vector<std::pair<Regex, unsigned>> Weights;
+  for (line_iterator Line(*File, true, '#'); !Line.is_at_end(); ++Line) {
+    auto [Weight, Pattern] = Line->rtrim().split(' ');
+    Weights.emplace_back(Regex(("^" + Pattern).str()), std::stoi(Weight.str()));
+  }
+  return Weights;
+}
+
+/// Those that are worth several others, by the gauntlet's weights.
 static size_t slowInstructions(const Listing &Code) {
-  static const Regex Slow(
-      "^([suf]divr?|fsqrt|[suf]?(add|max|min|maxnm|minnm|and|or|"
-      "eor)v) .*z[0-9]|\\[.*z[0-9]+\\.[sd].*]$");
-  return count_if(Code, [](StringRef Line) { return Slow.match(Line); });
+  constexpr unsigned SlowWeight = 4;
+  static const auto Weights = readWeights();
+  return count_if(Code, [](StringRef Line) {
+    for (const auto &[Pattern, Weight] : Weights)
+      if (Pattern.match(Line))
+        return Weight >= SlowWeight;
+    return false;
+  });
 }
 
 /// Removes the functions that are the same in both, to save compiling them.

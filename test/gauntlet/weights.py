@@ -5,14 +5,12 @@ import subprocess
 from collections import defaultdict
 from pathlib import Path
 
-# Rough relative cost on Neoverse cores; every other instruction costs 1.
-WEIGHTS = (
-    (r"[suf]divr?\s|fsqrt\s", 10),
-    (r"(ld|st)\w+\s.*\[.*\bz\d+", 8),
-    (r"([suf]addv|[suf](max|min)(nm)?v|(and|or|eor)v|fadda)\s", 4),
-    (r"(mul|mla|mls|mad|msb|[su]mulh)\s+z|ld\w+\s|c?last[ab]\s", 2),
-    (r"ret\b", 0),
-)
+WEIGHTS = [
+    (re.compile(pattern), int(weight))
+    for weight, pattern in re.findall(
+        r"^(\d+) (.*)", Path(__file__).with_name("weights.txt").read_text(), re.M
+    )
+]
 
 
 def disassemble(obj: Path) -> dict[str, list[str]]:
@@ -31,4 +29,4 @@ def disassemble(obj: Path) -> dict[str, list[str]]:
 
 
 def cost(instructions: list[str]) -> int:
-    return sum(next((w for p, w in WEIGHTS if re.match(p, text)), 1) for text in instructions)
+    return sum(next((w for p, w in WEIGHTS if p.match(text)), 1) for text in instructions)
