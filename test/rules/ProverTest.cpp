@@ -12,13 +12,24 @@ namespace {
 
 #include "test/rules/WrongRules.inc"
 
+/// The flag that \p R lacks, if that is what is wrong with it.
+StringRef lackedFlag(const Rule &R) {
+  return R.Info.Name.split("_without_").second;
+}
+
+bool hasCounterexample(const Rule &R) {
+  return !R.Info.Name.starts_with("never_") && lackedFlag(R).empty();
+}
+
 TEST(Prover, RejectsEachWrongRule) {
   LLVMContext Context;
   for (const Rule &R : Rules) {
     Verdict V = prove(subjectOf(R, Context));
     EXPECT_EQ(V.Result, Status::Wrong) << R.Info.Name.str();
-    EXPECT_NE(StringRef(V.Detail).starts_with("counterexample"),
-              R.Info.Name.starts_with("never_"))
+    EXPECT_TRUE(StringRef(V.Detail).trim().ends_with(lackedFlag(R)))
+        << R.Info.Name.str() << ": " << V.Detail;
+    EXPECT_EQ(StringRef(V.Detail).starts_with("counterexample"),
+              hasCounterexample(R))
         << R.Info.Name.str() << ": " << V.Detail;
   }
 }
@@ -34,7 +45,7 @@ TEST(Prover, PrintsTheCounterexample) {
 TEST(Prover, SolverProvesNoWrongRule) {
   LLVMContext Context;
   for (const Rule &R : Rules) {
-    if (R.Info.Name.starts_with("never_"))
+    if (!hasCounterexample(R))
       continue;
     Solver S;
     EXPECT_TRUE(any_of(subjectOf(R, Context).Claims, [&](const Claim &C) {

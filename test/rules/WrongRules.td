@@ -25,12 +25,32 @@ def signed_as_unsigned : Rule<(SDiv $x, imm:$c), (Asr $x, (log2 $c)), (pow2 $c)>
 // Floating point.
 def loses_minus_zero : Rule<(FAdd $x, 0), (just $x)>;
 def loses_nan : Rule<(FCmpEq $x, $x), (just -1)>;
-def fuses_unasked : Rule<(FAdd $a, (FMul $x, $y)), (FMla $a, $x, $y)>;
 let FastMath = ["NoSignedZeros"] in def needs_more_flags : Rule<(FMul $x, 0), (just 0)>;
 let FastMath = ["NoInfs"] in
   def overflows_under_ninf : Rule<(FAbs $x), (FMax (FMin (FAbs $x), (FMul (FAbs $x), 2)), 0)>;
 let FastMath = ["AllowReassoc"] in
   def wrong_for_reals : Rule<(FSub $x, (FSub $y, $z)), (FSub (FSub $x, $y), $z)>;
+
+// True of real numbers, but not allowed by their flags. Each name ends with the flag that it lacks.
+foreach flag = ["AllowContract", "AllowReciprocal"] in let FastMath = [flag, "NoSignedZeros"] in {
+  def flag # "_regroups_without_reassoc" : Rule<(FAdd (FAdd $x, $y), $z), (FAdd $x, (FAdd $y, $z))>;
+  def flag # "_cancels_without_reassoc" : Rule<(FSub (FAdd $x, $y), $y), (just $x)>;
+  def flag # "_splits_without_reassoc" : Rule<(FMla $a, $x, $y), (FAdd $a, (FMul $x, $y))>;
+  def flag # "_joins_divisors_without_reassoc"
+      : Rule<(FDiv (FDiv $x, $y), $z), (FDiv $x, (FMul $y, $z))>;
+}
+foreach flag = ["AllowReassoc", "AllowReciprocal"] in let FastMath = [flag] in
+  def flag # "_fuses_without_contract" : Rule<(FAdd $a, (FMul $x, $y)), (FMla $a, $x, $y)>;
+foreach flag = ["AllowReassoc", "AllowContract"] in let FastMath = [flag] in
+  def flag # "_inverts_without_arcp" : Rule<(FDiv $x, imm:$c), (FMul $x, (fdiv 1, $c))>;
+let FastMath = ["AllowContract"] in {
+  def divides_without_arcp : Rule<(FMul $x, (FDiv 1, $y)), (FDiv $x, $y)>;
+  def moves_fusion_without_reassoc : Rule<(FMla (FMul $a, $b), $x, $y), (FMla (FMul $x, $y), $a, $b)>;
+}
+let FastMath = ["AllowReassoc"] in
+  def joins_divisors_without_arcp : Rule<(FDiv (FDiv $x, $y), $z), (FDiv $x, (FMul $y, $z))>;
+// With no flag at all. It comes last, as it shadows those above.
+def fuses_unasked : Rule<(FAdd $a, (FMul $x, $y)), (FMla $a, $x, $y)>;
 
 // Across lanes.
 def right_at_128_bits : Rule<(CmpHi 16, (Index 0, 1)), (just -1)>;

@@ -6,6 +6,7 @@ add_library(SVEFoldProver STATIC
   Encode.cpp
   FloatLanes.cpp
   IntegerLanes.cpp
+  Licence.cpp
   Prove.cpp
   Sample.cpp
   Solver.cpp

@@ -255,6 +255,7 @@ std::optional<Claim> RuleClaimBuilder::run() {
   C.At = Types.Rows.at({R.Pattern, nullptr}).Principal;
   C.Names = variableNames(R.Info.Pattern);
   C.IsConstant = Types.IsConstant;
+  C.FastMath = R.FastMath;
   C.OverReals =
       R.FastMath & (FastMathFlags::AllowReassoc | FastMathFlags::AllowContract |
                     FastMathFlags::AllowReciprocal);

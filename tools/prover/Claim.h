@@ -34,6 +34,8 @@ struct Claim {
   llvm::Type *At = nullptr;
   /// Its flags allow other rounding, so it need only hold for real numbers.
   bool OverReals = false;
+  /// The mask of FastMathFlags that its rule requires.
+  unsigned FastMath = 0;
 
   /// Which steps the claim depends on.
   std::vector<bool> liveSteps() const;

@@ -1,4 +1,5 @@
 #include "tools/prover/Prove.h"
+#include "tools/prover/Licence.h"
 #include "tools/prover/Solver.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/CodeGen/ValueTypes.h"
@@ -46,6 +47,8 @@ Verdict prove(const Subject &Proving, unsigned Effort) {
     TestResult Quick = test(C, samplesFor(C, QuickTests));
     if (Quick.Refutes)
       return Refuted(C, *Quick.Witness);
+    if (StringRef Step = unlicensedStep(C); !Step.empty())
+      return {Status::Wrong, Step.str() + "\n"};
     Witnesses.push_back(Quick.Witness);
   }
 

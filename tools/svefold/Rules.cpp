@@ -4,6 +4,7 @@
 #include "tools/svefold/Command.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/FMF.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include <map>
@@ -33,6 +34,8 @@ struct Proof {
 struct Entry {
   const RuleInfo *Info;
   Proof Evidence;
+  /// The fast-math flags that it needs.
+  SmallVector<StringRef, 3> Flags;
 
   StringRef kind() const {
     return Info->Opinionated ? "opinionated" : "canonical";
@@ -50,6 +53,21 @@ static Proof recordedProof(StringRef Name) {
   return Found == Recorded.end() ? Proof{"unproved", ""} : Found->second;
 }
 
+static SmallVector<StringRef, 3> flagNames(unsigned Mask) {
+  static constexpr std::pair<unsigned, StringLiteral> Known[] = {
+      {FastMathFlags::AllowReassoc, "reassoc"},
+      {FastMathFlags::NoNaNs, "nnan"},
+      {FastMathFlags::NoInfs, "ninf"},
+      {FastMathFlags::NoSignedZeros, "nsz"},
+      {FastMathFlags::AllowReciprocal, "arcp"},
+      {FastMathFlags::AllowContract, "contract"}};
+  SmallVector<StringRef, 3> Flags;
+  for (auto [Flag, Name] : Known)
+    if (Mask & Flag)
+      Flags.push_back(Name);
+  return Flags;
+}
+
 static void printText(ArrayRef<Entry> Entries) {
   size_t NameWidth = 0, GroupWidth = 0, ProofWidth = 0;
   for (const Entry &E : Entries) {
@@ -62,13 +80,14 @@ static void printText(ArrayRef<Entry> Entries) {
            << left_justify(E.Info->Group, GroupWidth + 2)
            << left_justify(E.kind(), 13)
            << left_justify(E.Evidence.text(), ProofWidth + 2) << E.Info->Pattern
-           << '\n';
+           << (E.Flags.empty() ? "" : " under ") << join(E.Flags, " ") << '\n';
 }
 
 static void printJSON(ArrayRef<Entry> Entries) {
   json::Array All;
   for (const Entry &E : Entries)
     All.push_back(json::Object{{"name", E.Info->Name},
+                               {"flags", json::Array(E.Flags)},
                                {"group", E.Info->Group},
                                {"kind", E.kind()},
                                {"pattern", E.Info->Pattern},
@@ -84,17 +103,19 @@ static void printMarkdown(ArrayRef<Entry> Entries) {
     Groups[E.Info->Group].push_back(E);
   }
   outs() << "# Rules\n\n`scripts/update-proofs` generates this page. "
-            "[Proofs](proofs.md) explains each status.\n\n"
+            "[Proofs](proofs.md) explains each status. A rule applies only to "
+            "operations that carry its fast-math flags.\n\n"
             "| Status | Rules |\n|---|---|\n";
   for (auto [Status, Count] : Counts)
     outs() << formatv("| {0} | {1} |\n", Status, Count);
   outs() << formatv("| all | {0} |\n", Entries.size());
   for (const auto &[Group, Members] : Groups) {
     outs() << "\n## " << Group
-           << "\n\n| Rule | Kind | Status | Pattern |\n|---|---|---|---|\n";
+           << "\n\n| Rule | Kind | Status | Flags | Pattern "
+              "|\n|---|---|---|---|---|\n";
     for (const Entry &E : Members)
-      outs() << formatv("| `{0}` | {1} | {2} | `{3}` |\n", E.Info->Name,
-                        E.kind(), E.Evidence.text(),
+      outs() << formatv("| `{0}` | {1} | {2} | {3} | `{4}` |\n", E.Info->Name,
+                        E.kind(), E.Evidence.text(), join(E.Flags, " "),
                         join(split(E.Info->Pattern, '|'), "\\|"));
   }
 }
@@ -110,7 +131,8 @@ static Expected<int> listRules(ArrayRef<std::string> Flags) {
 
   std::vector<Entry> Entries;
   for (const Rule &R : rules())
-    Entries.push_back({&R.Info, recordedProof(R.Info.Name)});
+    Entries.push_back(
+        {&R.Info, recordedProof(R.Info.Name), flagNames(R.FastMath)});
   for (const Fold &F : folds())
     Entries.push_back({&F.Info, {"C++", ""}});
   erase_if(Entries, [&](const Entry &E) { return !Filter->allows(*E.Info); });
