@@ -6,10 +6,13 @@ add_custom_command(OUTPUT WrongRules.inc
   DEPENDS svefold-tblgen WrongRules.td "${PROJECT_SOURCE_DIR}/combine/rules/Rule.td" ${SVEFOLD_TABLE}
   VERBATIM)
 
+add_library(SVEFoldInterpreter STATIC Interpreter.cpp)
+svefold_configure(SVEFoldInterpreter)
+target_link_libraries(SVEFoldInterpreter PUBLIC SVEFold)
+
 add_executable(SVEFoldRuleTests
   CoverageTest.cpp
   EncodingTest.cpp
-  Interpreter.cpp
   PatternFunction.cpp
   ProverTest.cpp
   WrongRules.inc
@@ -17,7 +20,7 @@ add_executable(SVEFoldRuleTests
 svefold_configure(SVEFoldRuleTests)
 set_property(SOURCE CoverageTest.cpp PROPERTY COMPILE_DEFINITIONS
   SVEFOLD_LIT_TESTS="${PROJECT_SOURCE_DIR}/test/lit")
-target_link_libraries(SVEFoldRuleTests PRIVATE SVEFoldProver GTest::gtest_main)
+target_link_libraries(SVEFoldRuleTests PRIVATE SVEFoldInterpreter SVEFoldProver GTest::gtest_main)
 
 add_test(NAME rules COMMAND SVEFoldRuleTests --gtest_brief=1)
 add_test(NAME proofs COMMAND svefold-prove --check)

@@ -1,4 +1,5 @@
 #include "test/rules/Interpreter.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
@@ -19,6 +20,32 @@ static Prim castOf(const Instruction &I) {
   // clang-format on
 }
 
+/// A compare is true for some of the outcomes of ordering its operands.
+static unsigned comparison(Program &P, const CmpInst &I, unsigned A,
+                           unsigned B) {
+  auto Apply = [&](Prim Op, unsigned X, unsigned Y) {
+    return P.apply(Op, I.getType(), {X, Y});
+  };
+  CmpInst::Predicate Test = I.getPredicate();
+  bool Real = I.isFPPredicate();
+  Prim Greater = Real ? Prim::P_ogt : I.isSigned() ? Prim::P_sgt : Prim::P_ugt;
+  auto TrueOf = [&](int X, int Y) {
+    return Real
+               ? FCmpInst::compare(APFloat(double(X)), APFloat(double(Y)), Test)
+               : ICmpInst::compare(APInt(8, X), APInt(8, Y), Test);
+  };
+  unsigned Result = P.literal(I.getType(), 0);
+  auto Add = [&](bool Counts, Prim Op, unsigned X, unsigned Y) {
+    if (Counts)
+      Result = Apply(Prim::P_or, Result, Apply(Op, X, Y));
+  };
+  Add(TrueOf(0, 0), Real ? Prim::P_oeq : Prim::P_eq, A, B);
+  Add(TrueOf(1, 0), Greater, A, B);
+  Add(TrueOf(0, 1), Greater, B, A);
+  Add(Real && Test & CmpInst::FCMP_UNO, Prim::P_uno, A, B);
+  return Result;
+}
+
 /// The program of \p I, whose inputs are its operands.
 static Program programOf(const Instruction &I) {
   const auto *Call = dyn_cast<CallInst>(&I);
@@ -34,11 +61,13 @@ static Program programOf(const Instruction &I) {
     P.Result = isa<InsertElementInst>(I);
     return P;
   }
+  if (const auto *Compare = dyn_cast<CmpInst>(&I)) {
+    P.Result = comparison(P, *Compare, Args[0], Args[1]);
+    return P;
+  }
   const Primitive *Same = find_if(primitives(), [&](const Primitive &Next) {
-    const auto *Compare = dyn_cast<CmpInst>(&I);
     return Call ? Next.Callee == Call->getIntrinsicID()
-                : Next.Opcode == I.getOpcode() &&
-                      (!Compare || Next.Predicate == Compare->getPredicate());
+                : Next.Opcode == I.getOpcode();
   });
   if (Same == primitives().end() && !isa<CastInst>(I))
     reportFatalInternalError(Twine("cannot interpret ") + I.getOpcodeName());
@@ -60,7 +89,8 @@ static bool breaksFlags(const Instruction &I, const Value &V, Lane Bits) {
 }
 
 static LaneValues execute(const Instruction &I, ArrayRef<LaneValues> Inputs,
-                          unsigned VScale) {
+                          unsigned VScale,
+                          function_ref<Lane(Type *)> Unspecified) {
   LaneValues Computed = *evaluate(programOf(I), Inputs, VScale), Result;
   const auto *Call = dyn_cast<CallInst>(&I);
   const Form *F = Call ? formOf(*Call) : nullptr;
@@ -70,8 +100,11 @@ static LaneValues execute(const Instruction &I, ArrayRef<LaneValues> Inputs,
     bool Active =
         Governor == StringRef::npos ||
         laneAt(Inputs[Governor], At * Inputs[Governor].size() / Count) == 1U;
-    bool Lost = Active ? breaksFlags(I, I, laneAt(Computed, At))
-                       : F->Inactive == InactiveLanes::Unknown;
+    if (!Active && F->Inactive == InactiveLanes::Unknown) {
+      Result.push_back(Unspecified(I.getType()));
+      continue;
+    }
+    bool Lost = Active && breaksFlags(I, I, laneAt(Computed, At));
     if (Active && (F ? F->row().LaneWise : !isa<SelectInst>(I)))
       for (auto [Index, Input] : enumerate(Inputs))
         Lost |= (!F || F->Layout[Index] != 'i') &&
@@ -83,8 +116,9 @@ static LaneValues execute(const Instruction &I, ArrayRef<LaneValues> Inputs,
   return Result;
 }
 
-LaneValues interpret(const Function &F, ArrayRef<LaneValues> Arguments,
-                     unsigned VScale) {
+DenseMap<const Value *, LaneValues>
+interpretAll(const Function &F, ArrayRef<LaneValues> Arguments, unsigned VScale,
+             function_ref<Lane(Type *)> Unspecified) {
   DenseMap<const Value *, LaneValues> Values;
   for (auto [Parameter, Given] : zip_equal(F.args(), Arguments))
     Values[&Parameter] = Given;
@@ -94,11 +128,16 @@ LaneValues interpret(const Function &F, ArrayRef<LaneValues> Arguments,
     for (const Value *Operand : Call ? Call->args() : I.operands())
       Inputs.push_back(isa<Constant>(Operand) ? LaneValues{splatBits(Operand)}
                                               : Values.at(Operand));
-    if (isa<ReturnInst>(I))
-      return Inputs.front();
-    Values[&I] = execute(I, Inputs, VScale);
+    Values[&I] = isa<ReturnInst>(I) ? Inputs.front()
+                                    : execute(I, Inputs, VScale, Unspecified);
   }
-  llvm_unreachable("the block does not return");
+  return Values;
+}
+
+LaneValues interpret(const Function &F, ArrayRef<LaneValues> Arguments,
+                     unsigned VScale) {
+  return interpretAll(F, Arguments, VScale, [](Type *) { return Lane(); })
+      .at(F.getEntryBlock().getTerminator());
 }
 
 } // namespace svefold

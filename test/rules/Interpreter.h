@@ -12,6 +12,13 @@ namespace svefold {
 LaneValues interpret(const llvm::Function &F,
                      llvm::ArrayRef<LaneValues> Arguments, unsigned VScale);
 
+/// The lanes of each argument and instruction of \p F. \p Unspecified gives
+/// those that an `_x` form leaves open.
+llvm::DenseMap<const llvm::Value *, LaneValues>
+interpretAll(const llvm::Function &F, llvm::ArrayRef<LaneValues> Arguments,
+             unsigned VScale,
+             llvm::function_ref<Lane(llvm::Type *)> Unspecified);
+
 } // namespace svefold
 
 #endif

@@ -2,8 +2,13 @@ add_executable(SVEFoldUnitTests
   AnalysisTest.cpp
   EvaluateTest.cpp
   ProgramTest.cpp
+  RandomFunction.cpp
+  SoundnessTest.cpp
   TableTest.cpp
 )
 svefold_configure(SVEFoldUnitTests)
-target_link_libraries(SVEFoldUnitTests PRIVATE SVEFold GTest::gtest_main)
+target_link_libraries(SVEFoldUnitTests PRIVATE
+  SVEFoldInterpreter SVEFoldProver SVEFoldTableCases GTest::gtest_main)
 add_test(NAME unit COMMAND SVEFoldUnitTests)
+add_test(NAME analyses-long CONFIGURATIONS Long
+  COMMAND SVEFoldUnitTests --gtest_filter=Soundness.* --gtest_repeat=30 --gtest_brief=1)
