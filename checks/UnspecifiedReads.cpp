@@ -1,7 +1,8 @@
 #include "checks/UnspecifiedLanes.h"
-#include "intrinsics/Names.h"
+#include "intrinsics/StandIns.h"
 #include "intrinsics/Target.h"
 #include "intrinsics/analysis/Predicates.h"
+#include "intrinsics/analysis/While.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -46,32 +47,43 @@ static Value *specifiedLanes(Value *V, unsigned Depth = 0) {
   return Inner ? actualArgument(*Call, withoutCasts(Inner)) : nullptr;
 }
 
+static constexpr RowId LaneCounts[] = {RowId::CntB, RowId::CntH, RowId::CntW,
+                                       RowId::CntD};
+
 static bool dependsOnLength(const Value *V, unsigned Depth = 0) {
   auto *I = dyn_cast<Instruction>(V);
   if (!I || isa<PHINode>(I) || Depth == MaxDepth)
     return false;
   if (auto *Call = dyn_cast<CallBase>(I))
     return Call->getIntrinsicID() == Intrinsic::vscale ||
-           is_contained({"cntb", "cnth", "cntw", "cntd"}, sveName(Call));
+           any_of(LaneCounts, [&](RowId Id) { return calls(Call, Id); });
   return any_of(I->operands(), [&](const Value *Operand) {
     return dependsOnLength(Operand, Depth + 1);
   });
 }
 
-/// Whether the program may have made sure that \p While has whole vectors.
-static bool mayCoverWholeVectors(CallBase &While, const DominatorTree &DT) {
-  Value *Bound = While.getArgOperand(1);
-  unsigned MostLanes = lanesPerGranule(While.getType()) *
-                       Target(*While.getFunction()).VScales.back();
+/// Whether the program may have made sure that \p Counted has whole vectors.
+static bool mayCoverWholeVectors(CallBase &Counted, const DominatorTree &DT) {
+  Value *Bound = Counted.getArgOperand(1);
+  unsigned MostLanes = lanesPerGranule(Counted.getType()) *
+                       Target(*Counted.getFunction()).VScales.back();
   if (dependsOnLength(Bound) ||
-      computeKnownBits(Bound, While.getDataLayout()).countMinTrailingZeros() >=
-          Log2_32(MostLanes))
+      computeKnownBits(Bound, Counted.getDataLayout())
+              .countMinTrailingZeros() >= Log2_32(MostLanes))
     return true;
-  const DomTreeNode *Node = DT.getNode(While.getParent());
+  const DomTreeNode *Node = DT.getNode(Counted.getParent());
   for (unsigned Up = 0; Node && (Node = Node->getIDom()) && Up < MaxDepth; ++Up)
     if (dependsOnLength(Node->getBlock()->getTerminator()))
       return true;
   return false;
+}
+
+static bool switchesLanesOff(Value *Origin, const DominatorTree &DT) {
+  if (std::optional<While> Counted = matchWhile(Origin))
+    return !Counted->FillsFromTop &&
+           !mayCoverWholeVectors(*cast<CallBase>(Origin), DT);
+  const Row *Called = calledRow(Origin);
+  return Called && (Called->Id == RowId::PTrue || Called->isCompare());
 }
 
 /// Whether \p Predicate exists to switch lanes off. One of unknown origin may
@@ -83,15 +95,11 @@ static bool isPartial(Value *Predicate, const DominatorTree &DT) {
   Origins.insert(withoutCasts(Predicate));
   for (size_t I = 0; I < Origins.size() && I < MaxValues; ++I) {
     Value *Origin = Origins[I];
-    StringRef Name = sveName(Origin);
     if (auto *Phi = dyn_cast<PHINode>(Origin))
       Origins.insert_range(map_range(Phi->incoming_values(), withoutCasts));
     else if (isAllTrue(Origin))
       continue;
-    else if (Name.starts_with("whilel")
-                 ? !mayCoverWholeVectors(*cast<CallBase>(Origin), DT)
-                 : Name == "ptrue" || Name.starts_with("cmp") ||
-                       Name.starts_with("fcmp"))
+    else if (switchesLanesOff(Origin, DT))
       return true;
   }
   return false;
@@ -99,10 +107,7 @@ static bool isPartial(Value *Predicate, const DominatorTree &DT) {
 
 /// The vector whose every lane \p Call reduces, or null.
 static Value *fullyReduced(CallBase &Call, unsigned Depth = 0) {
-  if (is_contained({"saddv", "uaddv", "faddv", "fadda", "smaxv", "umaxv",
-                    "fmaxv", "fmaxnmv", "sminv", "uminv", "fminv", "fminnmv",
-                    "andv", "orv", "eorv"},
-                   sveName(&Call)))
+  if (const Row *Called = calledRow(&Call); Called && Called->Reduces)
     return isAllTrue(Call.getArgOperand(0))
                ? Call.getArgOperand(Call.arg_size() - 1)
                : nullptr;
@@ -133,7 +138,7 @@ static Instruction *partialSource(Value *Vector, const DominatorTree &DT) {
     if (isPartial(Predicate, DT))
       return Call;
     // Several accumulators are added up before their reduction.
-    if (is_contained({"add.u", "fadd.u"}, sveName(Call)) &&
+    if ((calls(Call, RowId::Add) || calls(Call, RowId::FAdd)) &&
         isAllTrue(Predicate))
       Sources.insert_range(drop_begin(Call->args()));
   }

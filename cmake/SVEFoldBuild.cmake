@@ -5,6 +5,9 @@ function(svefold_configure target)
   target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
   target_compile_options(${target} PRIVATE -fno-exceptions -Wall -Wextra -Wno-unused-parameter
     -Wno-missing-field-initializers -fno-semantic-interposition -fvisibility-inlines-hidden)
+  if(SVEFOLD_ASSERTIONS)
+    target_compile_options(${target} PRIVATE -UNDEBUG)
+  endif()
   if(TARGET SVEFoldHeaders AND NOT target STREQUAL SVEFoldHeaders)
     target_precompile_headers(${target} REUSE_FROM SVEFoldHeaders)
     # Programs would get -fPIE, which the precompiled header does not match.

@@ -210,7 +210,7 @@ bool Combiner::visit(Instruction &I) {
                                       : I.getIterator());
   B.SetCurrentDebugLocation(I.getDebugLoc());
   SiteFlags = isa<FPMathOperator>(I) ? I.getFastMathFlags() : FastMathFlags();
-  Site At{I, matchOperation(&I), B, Machine, Dominators, AM, matchAccess(&I)};
+  Site At{{Machine, Dominators, AM}, I, matchOperation(&I), B, matchAccess(&I)};
   for (const Fold &Next : folds())
     if (Next.When == When &&
         attempt(Next.Info, I, [&] { return Next.Apply(At); }))

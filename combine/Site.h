@@ -4,22 +4,20 @@
 #define SVEFOLD_COMBINE_SITE_H
 
 #include "intrinsics/Operation.h"
-#include "intrinsics/Target.h"
 #include "intrinsics/analysis/Access.h"
-#include "llvm/IR/Dominators.h"
-#include "llvm/IR/PassManager.h"
+#include "intrinsics/analysis/Demand.h"
+#include "intrinsics/analysis/Order.h"
+#include "intrinsics/analysis/Predicates.h"
+#include "intrinsics/analysis/Surroundings.h"
 
 namespace svefold {
 
-struct Site {
+struct Site : Surroundings {
   llvm::Instruction &Inst;
   /// The instruction as an operation of the table, if it is one.
   std::optional<Operation> Op;
   /// Inserts before the instruction, with its location and fast-math flags.
   llvm::IRBuilderBase &B;
-  const Target &Machine;
-  const llvm::DominatorTree &Dominators;
-  llvm::FunctionAnalysisManager &Analyses;
   /// The instruction as a load or a store, if it is one.
   std::optional<Access> Accessed;
 
@@ -39,11 +37,14 @@ struct Site {
   llvm::Value *merged(llvm::Value *Active) const {
     return mergeLanes(B, Op->Predicate, Active, Op->Inactive);
   }
-  /// \p P as a predicate of another element size, by way of svbool_t.
-  llvm::Value *castPredicate(llvm::Value *P, llvm::Type *To) const;
-  /// A predicate that covers every lane of the instruction that any user sees;
-  /// null if that may be all. It need not dominate the instruction.
-  llvm::Value *demandedLanes();
+  llvm::Value *castPredicate(llvm::Value *P, llvm::Type *To) const {
+    return svefold::castPredicate(B, P, To);
+  }
+  llvm::Value *demandedLanes() {
+    if (!CachedDemand)
+      CachedDemand = svefold::demandedLanes(Inst);
+    return *CachedDemand;
+  }
 
   std::optional<llvm::Value *> CachedDemand;
   /// The instruction's predicate expression, which several folds read.
@@ -51,6 +52,10 @@ struct Site {
   /// Likewise its network of permutes.
   std::shared_ptr<class Network> CachedNetwork;
 };
+
+inline bool isAvailable(const llvm::Value *V, const Site &At) {
+  return isAvailable(V, At.Inst, At.Dominators);
+}
 
 } // namespace svefold
 

@@ -44,4 +44,6 @@ target_sources(SVEFold PRIVATE
   analysis/Linear.cpp
   analysis/Neighbours.cpp
   analysis/Predicates.cpp
+  analysis/Print.cpp
+  analysis/While.cpp
 )

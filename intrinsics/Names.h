@@ -21,6 +21,11 @@ inline llvm::StringRef sveName(const llvm::Value *V) {
   return Name.consume_front(SVEPrefix) ? Name : "";
 }
 
+/// Whether \p I is a call of an SVE intrinsic, with a row or without.
+inline bool callsSVE(const llvm::Instruction &I) {
+  return !sveName(&I).empty();
+}
+
 /// The first word of sveName.
 inline llvm::StringRef sveMnemonic(const llvm::Value *V) {
   return sveName(V).split('.').first;

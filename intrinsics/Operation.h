@@ -26,6 +26,7 @@ struct Operation {
   bool touchesMemory() const { return Kind->Effects != Effect::None; }
   /// Whether it computes with floating-point values, and not only moves them.
   bool isFloatArithmetic() const;
+  void print(llvm::raw_ostream &OS) const;
 };
 
 /// Floating-point arithmetic in `strictfp` functions never matches.

@@ -61,10 +61,18 @@ const OpaqueRow *opaqueRowOf(Intrinsic::ID Callee) {
   return Index.lookup(Callee);
 }
 
+const Row *calledRow(const Value *V) {
+  const auto *Call = dyn_cast<CallBase>(V);
+  const Form *F = Call ? formOf(*Call) : nullptr;
+  return F ? &F->row() : nullptr;
+}
+
+bool calls(const Value *V, RowId Id) { return calledRow(V) == &row(Id); }
+
 Effect effectOf(const Instruction &I) {
+  if (const Row *Defined = calledRow(&I))
+    return Defined->Effects;
   const auto *Call = dyn_cast<CallBase>(&I);
-  if (const Form *F = Call ? formOf(*Call) : nullptr)
-    return F->row().Effects;
   const OpaqueRow *R = Call ? opaqueRowOf(Call->getIntrinsicID()) : nullptr;
   return R ? R->Effects : Effect::None;
 }

@@ -115,6 +115,9 @@ struct Addressing {
   bool NonTemporal;
 };
 
+/// The pattern of `ptrue`, `cntw` and their kin that stands for every lane.
+constexpr unsigned PatternAll = 31;
+
 struct Row;
 
 /// One intrinsic of a row.
@@ -164,6 +167,8 @@ struct Row {
   /// The first shape: a letter for the result, then one for each operand.
   llvm::StringRef shape() const { return Shapes.split(' ').first; }
   unsigned numOperands() const { return shape().size() - 1; }
+  /// Whether it makes a predicate from the lanes of vectors.
+  bool isCompare() const { return Shapes.front() == 'P'; }
   /// Whether \p Ty is one of Types.
   bool accepts(llvm::Type *Ty) const;
   /// Whether a use with these types has one of the shapes, at one of Types.
@@ -184,6 +189,11 @@ struct OpaqueRow {
 
 /// The row of \p Callee if it is opaque, or null.
 const OpaqueRow *opaqueRowOf(llvm::Intrinsic::ID Callee);
+
+/// The row of the intrinsic that \p V calls, or null. Unlike matchOperation, it
+/// ignores the call's types and the floating-point environment.
+const Row *calledRow(const llvm::Value *V);
+bool calls(const llvm::Value *V, RowId Id);
 
 /// What \p I does besides giving a value, if it is an SVE intrinsic.
 Effect effectOf(const llvm::Instruction &I);

@@ -1,7 +1,6 @@
 #include "loops/Accumulator.h"
-#include "intrinsics/Names.h"
+#include "intrinsics/Table.h"
 #include "intrinsics/analysis/Predicates.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -19,64 +18,57 @@ struct Update {
 constexpr unsigned First = 1, Either = 3, Third = 4;
 } // namespace
 
-/// The name of the SVE instruction that does what \p I does.
-static StringRef operationName(const Instruction &I) {
-  auto *Call = dyn_cast<IntrinsicInst>(&I);
-  if (!Call)
-    return I.getOpcodeName();
-  switch (Call->getIntrinsicID()) {
-  case Intrinsic::fma:
-  case Intrinsic::fmuladd:
-    return "fmad";
-  case Intrinsic::minnum:
-    return "fminnm";
-  case Intrinsic::maxnum:
-    return "fmaxnm";
-  case Intrinsic::minimum:
-    return "fmin";
-  case Intrinsic::maximum:
-    return "fmax";
+static Update genericUpdate(const Instruction &I) {
+  switch (I.getOpcode()) {
+  case Instruction::Add:
+    return {RecurKind::Add, Either};
+  case Instruction::Sub:
+    return {RecurKind::Add, First};
+  case Instruction::Mul:
+    return {RecurKind::Mul, Either};
+  case Instruction::And:
+    return {RecurKind::And, Either};
+  case Instruction::Or:
+    return {RecurKind::Or, Either};
+  case Instruction::Xor:
+    return {RecurKind::Xor, Either};
+  case Instruction::FAdd:
+    return {RecurKind::FAdd, Either};
+  case Instruction::FSub:
+    return {RecurKind::FAdd, First};
+  case Instruction::FMul:
+    return {RecurKind::FMul, Either};
   default:
-    if (isa<MinMaxIntrinsic>(Call))
-      return Intrinsic::getBaseName(Call->getIntrinsicID()).split('.').second;
-    return sveMnemonic(Call);
+    break;
   }
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  Intrinsic::ID Callee = Call ? Call->getIntrinsicID() : 0;
+  if (Callee == Intrinsic::fma || Callee == Intrinsic::fmuladd)
+    return {RecurKind::FAdd, Third};
+  for (RecurKind Kind : {RecurKind::SMin, RecurKind::SMax, RecurKind::UMin,
+                         RecurKind::UMax, RecurKind::FMin, RecurKind::FMax,
+                         RecurKind::FMinimum, RecurKind::FMaximum})
+    if (Callee == getMinMaxReductionIntrinsicOp(Kind))
+      return {Kind, Either};
+  return {};
+}
+
+/// \p Layout has a letter for each argument of a call, as in a Form.
+static Update callUpdate(Accumulation Role, StringRef Layout) {
+  Update How{Role.Kind};
+  for (auto [Index, Letter] : enumerate(Layout.ltrim('p')))
+    How.Positions |= unsigned(Role.Operands.contains(Letter)) << Index;
+  return How;
 }
 
 static Update classify(const Instruction &I) {
-  return StringSwitch<Update>(operationName(I))
-      .Case("add", {RecurKind::Add, Either})
-      .Cases({"sub",    "mla",    "mls",    "sdot",   "udot",   "usdot",
-              "sudot",  "cdot",   "cmla",   "smmla",  "ummla",  "usmmla",
-              "saba",   "uaba",   "sabalb", "sabalt", "uabalb", "uabalt",
-              "sadalp", "uadalp", "saddwb", "saddwt", "uaddwb", "uaddwt",
-              "ssubwb", "ssubwt", "usubwb", "usubwt", "smlalb", "smlalt",
-              "umlalb", "umlalt", "smlslb", "smlslt", "umlslb", "umlslt",
-              "ssra",   "usra",   "srsra",  "ursra"},
-             {RecurKind::Add, First})
-      .Cases({"mad", "msb"}, {RecurKind::Add, Third})
-      .Case("mul", {RecurKind::Mul, Either})
-      .Case("and", {RecurKind::And, Either})
-      .Case("bic", {RecurKind::And, First})
-      .Cases({"or", "orr"}, {RecurKind::Or, Either})
-      .Cases({"xor", "eor"}, {RecurKind::Xor, Either})
-      .Case("eor3", {RecurKind::Xor, Either | Third})
-      .Case("bcax", {RecurKind::Xor, First})
-      .Case("smin", {RecurKind::SMin, Either})
-      .Case("smax", {RecurKind::SMax, Either})
-      .Case("umin", {RecurKind::UMin, Either})
-      .Case("umax", {RecurKind::UMax, Either})
-      .Case("fadd", {RecurKind::FAdd, Either})
-      .Cases({"fsub", "fmla", "fmls", "fcmla", "fmlalb", "fmlalt", "fmlslb",
-              "fmlslt", "bfdot", "bfmlalb", "bfmlalt"},
-             {RecurKind::FAdd, First})
-      .Cases({"fmad", "fmsb"}, {RecurKind::FAdd, Third})
-      .Case("fmul", {RecurKind::FMul, Either})
-      .Case("fminnm", {RecurKind::FMin, Either})
-      .Case("fmaxnm", {RecurKind::FMax, Either})
-      .Case("fmin", {RecurKind::FMinimum, Either})
-      .Case("fmax", {RecurKind::FMaximum, Either})
-      .Default({});
+  const auto *Call = dyn_cast<CallBase>(&I);
+  if (const Form *F = Call ? formOf(*Call) : nullptr)
+    return callUpdate(F->row().Accumulates, F->Layout);
+  if (const OpaqueRow *R = Call ? opaqueRowOf(Call->getIntrinsicID()) : nullptr)
+    return callUpdate(R->Accumulates,
+                      R->Layout.empty() ? StringLiteral("abc") : R->Layout);
+  return genericUpdate(I);
 }
 
 /// Checks that \p Link passes on the running value or updates it, and records
@@ -103,10 +95,6 @@ static bool addLink(Accumulator &Acc, Instruction &Link,
     if (!Acc.Flags.allowReassoc())
       return false;
   }
-  // An indexed form reads one lane of its last vector for several results.
-  if (auto *Call = dyn_cast<CallInst>(&Link))
-    if (Call->getCalledFunction()->getName().contains(".lane"))
-      How.Positions &= First;
   bool Predicated = isa<CallInst>(Link) && isPredicate(Link.getOperand(0));
   // Predicate logic zeroes its inactive lanes.
   if (isPredicate(&Link) && isa<CallInst>(Link) && !IsFull(Link.getOperand(0)))

@@ -10,6 +10,7 @@ target_sources(SVEFold PRIVATE
   MachineModel.cpp
   Nest.cpp
   Plan.cpp
+  PrintPlan.cpp
   Quantity.cpp
   ScalarTails.cpp
   Search.cpp

@@ -1,6 +1,6 @@
 #include "loops/Costing.h"
-#include "intrinsics/Names.h"
 #include "intrinsics/Operation.h"
+#include "intrinsics/analysis/Cost.h"
 #include "intrinsics/analysis/Predicates.h"
 #include "loops/SteadyState.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -52,9 +52,7 @@ static Core coreOf(const Function &F) {
 static bool isFree(const Plan &P, Instruction &I) {
   if (auto *Select = dyn_cast<SelectInst>(&I))
     return P.isFull(Select->getCondition()) || P.Decided.contains(Select);
-  if (isa<PHINode, BitCastInst, TruncInst, FreezeInst, ExtractValueInst,
-          InsertValueInst, InsertElementInst>(I) ||
-      uncast(&I))
+  if (costsNothing(I) || uncast(&I))
     return true;
   return isa<SExtInst, ZExtInst>(I) && isa<Instruction>(I.getOperand(0)) &&
          cast<Instruction>(I.getOperand(0))->mayReadFromMemory();
@@ -141,10 +139,13 @@ static double latencyOf(const Plan &P, Instruction &I, const Core &Machine) {
     return 0;
   if (!isVectorWork(I))
     return I.getType()->isFloatingPointTy() ? Machine.FloatLatency : 1;
-  StringRef Name = sveMnemonic(&I);
-  if (Name == "fadda")
+  auto *Call = dyn_cast<CallBase>(&I);
+  const Form *F = Call ? formOf(*Call) : nullptr;
+  if (F && F->row().Latency == LatencyClass::InOrder)
     return 4 * Machine.FloatLatency;
-  if (Name.contains("ml") || Name.contains("dot"))
+  // A form that overwrites a factor carries that, and only sums are forwarded.
+  if (F && F->row().Latency == LatencyClass::MultiplyAdd &&
+      F->Layout[F->keptArgument()] == 'a')
     return Machine.MultiplyAddLatency;
   return weightOf(I) * (I.getType()->isFPOrFPVectorTy() ? Machine.FloatLatency
                                                         : Machine.IntLatency);

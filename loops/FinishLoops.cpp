@@ -1,14 +1,13 @@
 // Steers the back end's treatment of loops, once no IR pass is left to undo it.
 
-#include "intrinsics/Names.h"
-#include "intrinsics/Table.h"
+#include "intrinsics/Operation.h"
+#include "intrinsics/analysis/While.h"
 #include "loops/Chains.h"
 #include "loops/Hints.h"
 #include "loops/Loops.h"
 #include "loops/SteadyState.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -16,14 +15,13 @@ using namespace llvm::PatternMatch;
 
 namespace svefold {
 
-/// Whether the first lane of \p While compares its operands by \p Order.
-static bool startsWith(IntrinsicInst &While, CmpPredicate Order) {
-  Intrinsic::ID Kind = While.getIntrinsicID();
-  if (Kind == Intrinsic::aarch64_sve_whilelt)
-    return CmpPredicate::getMatching(Order, ICmpInst::ICMP_SLT).has_value();
-  return (Kind == Intrinsic::aarch64_sve_whilelo ||
-          Kind == Intrinsic::get_active_lane_mask) &&
-         CmpPredicate::getMatching(Order, ICmpInst::ICMP_ULT);
+/// Whether the first lane of \p Predicate is the compare \p Order of its
+/// operands.
+static bool startsWith(Instruction &Predicate, CmpPredicate Order) {
+  std::optional<While> W = matchWhile(&Predicate);
+  return W && W->countsUpBelow() &&
+         CmpPredicate::getMatching(Order, W->Signed ? ICmpInst::ICMP_SLT
+                                                    : ICmpInst::ICMP_ULT);
 }
 
 /// Makes the next iteration's predicate at the bottom of a `for` loop, where
@@ -48,11 +46,11 @@ static bool exitOnWhileFlags(Loop &L) {
     Order = CmpPredicate::getSwapped(Order);
   }
   auto Found = find_if(*Header, [&](Instruction &I) {
-    auto *Counter = isWhile(&I) ? dyn_cast<PHINode>(I.getOperand(0)) : nullptr;
+    auto *Counter =
+        startsWith(I, Order) ? dyn_cast<PHINode>(I.getOperand(0)) : nullptr;
     return Counter && Counter->getParent() == Header &&
            Counter->getIncomingValueForBlock(Latch) == Next &&
-           I.getOperand(1) == End && L.isLoopInvariant(End) &&
-           startsWith(cast<IntrinsicInst>(I), Order);
+           I.getOperand(1) == End && L.isLoopInvariant(End);
   });
   // A predicate that outlives the loop would have to be copied.
   if (Found == Header->end() ||
@@ -66,19 +64,20 @@ static bool exitOnWhileFlags(Loop &L) {
   PHINode *Predicate =
       PHINode::Create(Found->getType(), 2, "", Header->begin());
   for (BasicBlock *From : {Entry, Latch}) {
-    Instruction *While = Found->clone();
-    While->setOperand(0, Counter->getIncomingValueForBlock(From));
-    While->insertBefore(From->getTerminator()->getIterator());
-    Predicate->addIncoming(While, From);
+    Instruction *Copy = Found->clone();
+    Copy->setOperand(0, Counter->getIncomingValueForBlock(From));
+    Copy->insertBefore(From->getTerminator()->getIterator());
+    Predicate->addIncoming(Copy, From);
   }
   Found->replaceAllUsesWith(Predicate);
   Found->eraseFromParent();
   auto *Compare = cast<Instruction>(Branch->getCondition());
   IRBuilder<> B(Branch);
-  Branch->setCondition(B.CreateIntrinsic(
-      Intrinsic::aarch64_sve_ptest_first, Predicate->getType(),
-      {ConstantInt::getTrue(Predicate->getType()),
-       Predicate->getIncomingValueForBlock(Latch)}));
+  Branch->setCondition(
+      buildOperation(B, {&row(RowId::PTestFirst),
+                         B.getInt1Ty(),
+                         {ConstantInt::getTrue(Predicate->getType()),
+                          Predicate->getIncomingValueForBlock(Latch)}}));
   if (Inverted)
     Branch->swapSuccessors();
   Compare->eraseFromParent();
@@ -136,7 +135,7 @@ static void pinCounters(Loop &L) {
 static void pinLaneCounts(Loop &L) {
   for (BasicBlock *Block : L.blocks())
     for (Instruction &I : *Block)
-      if (sveMnemonic(&I) == "cntp" && I.hasOneUse() &&
+      if (calls(&I, RowId::CntP) && I.hasOneUse() &&
           match(I.user_back(), m_Add(m_Value(), m_Value())))
         pin(I);
 }

@@ -15,7 +15,7 @@ static constexpr unsigned DearerThanSelect = 2;
 /// No SVE instruction traps but for memory, or because it is illegal in
 /// streaming mode, which the condition around it may have ruled out.
 static bool isHarmless(Instruction &I) {
-  if (sveMnemonic(&I).empty())
+  if (!callsSVE(I))
     return isa<ScalableVectorType>(I.getType()) && !isa<PHINode>(I) &&
            !I.mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(&I);
   std::optional<Operation> Op = matchOperation(&I);

@@ -49,6 +49,14 @@ struct FinishLoopsPass : llvm::PassInfoMixin<FinishLoopsPass> {
   static llvm::StringRef name() { return "svefold-finish-loops"; }
 };
 
+/// Writes each loop's plan, or why it has none, to standard error.
+struct PrintPlansPass : llvm::PassInfoMixin<PrintPlansPass> {
+  llvm::PreservedAnalyses run(llvm::Function &F,
+                              llvm::FunctionAnalysisManager &AM);
+  static llvm::StringRef name() { return "print<svefold-plan>"; }
+  static bool isRequired() { return true; }
+};
+
 } // namespace svefold
 
 #endif

@@ -1,5 +1,6 @@
 #include "loops/Plan.h"
 #include "intrinsics/Names.h"
+#include "intrinsics/Table.h"
 #include "intrinsics/analysis/Predicates.h"
 #include "loops/SteadyState.h"
 #include "llvm/Analysis/LoopIterator.h"
@@ -67,9 +68,9 @@ static Error checkCopyable(const Loop &L) {
       if (++Size > MaxInstructions)
         return createStringError("it has more than %u instructions",
                                  MaxInstructions);
-      StringRef Name = sveMnemonic(&I);
-      if (Name.starts_with("ldff") || Name.starts_with("ldnf") ||
-          Name.ends_with("ffr"))
+      if (is_contained(
+              {Effect::FirstFault, Effect::ReadsFFR, Effect::WritesFFR},
+              effectOf(I)))
         return createStringError("it uses first-faulting loads");
       auto *Call = dyn_cast<CallBase>(&I);
       if ((Call && Call->isConvergent()) || I.getType()->isTokenTy() ||
@@ -191,8 +192,7 @@ bool Planner::touchesMemory(Instruction &Access) const {
     return false;
   if (isa<LoadInst, StoreInst>(Access))
     return true;
-  return isa<IntrinsicInst>(Access) &&
-         !sveMnemonic(&Access).starts_with("prf") &&
+  return isa<IntrinsicInst>(Access) && effectOf(Access) != Effect::Prefetch &&
          any_of(Access.operands(), [&](Value *V) { return P.isFull(V); });
 }
 
@@ -279,6 +279,12 @@ bool Planner::isLeftByEarlierLoop(Value *V, unsigned Depth) const {
                  [](Instruction &Op) { return isWhile(&Op); });
 }
 
+/// A `while` that gives a pair of predicates, or a predicate as a counter.
+static bool countsSeveralVectors(Instruction *I) {
+  return isa<StructType, TargetExtType>(I->getType()) && callsSVE(*I) &&
+         I->getOperand(0)->getType()->isIntegerTy();
+}
+
 Expected<Plan> Planner::run() {
   findPredicates();
   P.Bounds.add(State.phiNeeds());
@@ -300,10 +306,7 @@ Expected<Plan> Planner::run() {
   }
   if (!P.Bounds.primary())
     return createStringError("its exit does not follow from a counter");
-  // Predicate pairs and predicates as counters.
-  if (P.FullPredicates.empty() && any_of(Body, [](Instruction *I) {
-        return sveMnemonic(I).starts_with("while") && !isPredicate(I);
-      }))
+  if (P.FullPredicates.empty() && any_of(Body, countsSeveralVectors))
     return createStringError("its predicate spans several vectors");
   for (const SCEV *End : {P.Bounds.primary()->Low, P.Bounds.primary()->High})
     P.IsRemainder |= SCEVExprContains(End, [&](const SCEV *S) {

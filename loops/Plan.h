@@ -64,6 +64,7 @@ struct Plan {
   std::optional<uint64_t> exactSpan(unsigned Copies) const;
   /// Whether the loop is also known to end there.
   bool needsNoTail(unsigned Copies) const;
+  void print(llvm::raw_ostream &OS) const;
 };
 
 /// One way to compile a loop.

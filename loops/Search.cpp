@@ -3,7 +3,6 @@
 #include "loops/Costing.h"
 #include "loops/MachineModel.h"
 #include "loops/Split.h"
-#include "workarounds/Shield.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolution.h"
@@ -130,7 +129,6 @@ static Expected<double> runTrial(StringRef Bitcode, Candidate How,
     AM.invalidate(F, PreservedAnalyses::none());
   }
   Optimise(F);
-  unshield(F);
   Expected<Loop &> L = loopUnderTest(F, AM);
   if (!L)
     return L.takeError();

@@ -6,12 +6,12 @@
 //                                     +---------------> exit
 
 #include "loops/Split.h"
+#include "intrinsics/analysis/Predicates.h"
 #include "loops/Hints.h"
 #include "loops/SteadyState.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
@@ -138,13 +138,7 @@ Value *Splitter::advance(Value *From, Value *By) {
 Value *Splitter::allTrue(Type *Ty, unsigned Lanes) {
   Value *All =
       ConstantInt::getTrue(ScalableVectorType::get(B.getInt1Ty(), Lanes));
-  if (All->getType() == Ty)
-    return All;
-  All = B.CreateIntrinsic(Intrinsic::aarch64_sve_convert_to_svbool,
-                          All->getType(), All);
-  if (All->getType() == Ty)
-    return All;
-  return B.CreateIntrinsic(Intrinsic::aarch64_sve_convert_from_svbool, Ty, All);
+  return castPredicate(B, All, Ty);
 }
 
 Value *Splitter::entryValue(PHINode *Phi) const {

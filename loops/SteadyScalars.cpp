@@ -1,6 +1,6 @@
 // The affine integers and pointers of SteadyState.
 
-#include "intrinsics/Names.h"
+#include "intrinsics/Table.h"
 #include "intrinsics/analysis/Predicates.h"
 #include "loops/SteadyState.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -166,7 +166,7 @@ std::optional<Affine> SteadyState::evaluate(Instruction &I) {
     return std::nullopt;
   if (auto *Clamp = dyn_cast<MinMaxIntrinsic>(Call))
     return unclamped(*Clamp);
-  if (sveMnemonic(Call) == "cntp")
+  if (calls(Call, RowId::CntP))
     return activeLanes(Call->getArgOperand(0), Call->getArgOperand(1), Ty);
   return unsaturated(*Call);
 }
@@ -394,21 +394,19 @@ std::optional<Affine> SteadyState::unsaturated(IntrinsicInst &Call) {
   Type *Ty = Call.getType();
   std::optional<Affine> Amount;
   bool Signed = false, Adds = false;
-  StringRef Name = sveMnemonic(&Call);
-  constexpr unsigned PatternAll = 31;
+  const Row *Called = calledRow(&Call);
   if (auto *Generic = dyn_cast<SaturatingInst>(&Call)) {
     Signed = Generic->isSigned();
     Adds = Generic->getBinaryOp() == Instruction::Add;
     Amount = affine(Generic->getRHS());
-  } else if (Name.size() == 6 &&
-             is_contained({"qinc", "qdec"}, Name.substr(1, 4))) {
-    Signed = Name.front() == 's';
-    Adds = Name.contains("inc");
+  } else if (Called && Called->StepsBy) {
+    Signed = Called->Signed;
+    Adds = Called->StepsBy > 0;
     Value *Counted = Call.getArgOperand(1);
     if (isPredicate(Counted)) {
       Amount = activeLanes(Counted, Counted, Ty);
     } else if (match(Counted, m_SpecificInt(PatternAll))) {
-      int64_t Lanes = 16 >> StringRef("bhwd").find(Name.back());
+      int64_t Lanes = MVT(Called->Types.front()).getVectorMinNumElements();
       Lanes *= cast<ConstantInt>(Call.getArgOperand(2))->getZExtValue();
       Amount = invariant(asSCEV(VScale.scaled(Lanes), Ty, SE));
     }

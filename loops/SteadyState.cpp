@@ -1,12 +1,11 @@
 // The phis, predicates and conditions of SteadyState.
 
 #include "loops/SteadyState.h"
-#include "intrinsics/Names.h"
-#include "intrinsics/Table.h"
+#include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Predicates.h"
+#include "intrinsics/analysis/While.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/VectorUtils.h"
-#include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -21,20 +20,11 @@ static unsigned lanesOf(const Value *V) {
   return lanesPerGranule(V->getType());
 }
 
-namespace {
-/// A predicate with a lane for each step from Low to High.
-struct While {
-  Value *Low, *High;
-  bool Signed, Inclusive, FillsFromTop;
-};
-} // namespace
-
 /// The `i` of `svindex(i, 1)`, or null.
 static Value *indexStart(Value *V) {
+  if (std::optional<Operation> Series = matchOperation(V, RowId::Index))
+    return match(Series->Operands[1], m_One()) ? Series->Operands[0] : nullptr;
   Value *Start;
-  if (match(V,
-            m_Intrinsic<Intrinsic::aarch64_sve_index>(m_Value(Start), m_One())))
-    return Start;
   if (match(V, m_c_Add(m_Intrinsic<Intrinsic::stepvector>(), m_Value(Start))))
     return getSplatValue(Start);
   return nullptr;
@@ -60,47 +50,17 @@ static std::optional<While> matchIndexCompare(Value *V) {
                ICmpInst::isLE(Compare->Test), /*FillsFromTop=*/false};
 }
 
-static std::optional<While> matchWhile(Value *V) {
-  if (std::optional<While> Compare = matchIndexCompare(V))
-    return Compare;
-  auto *Call = dyn_cast<IntrinsicInst>(V);
-  if (!Call)
-    return std::nullopt;
-  auto As = [&](ICmpInst::Predicate Order) {
-    bool Down = ICmpInst::isGT(Order) || ICmpInst::isGE(Order);
-    return While{Call->getArgOperand(Down), Call->getArgOperand(!Down),
-                 ICmpInst::isSigned(Order),
-                 ICmpInst::isNonStrictPredicate(Order), Down};
-  };
-  switch (Call->getIntrinsicID()) {
-  case Intrinsic::get_active_lane_mask:
-    return isPredicate(V) ? std::optional(As(ICmpInst::ICMP_ULT))
-                          : std::nullopt;
-  case Intrinsic::aarch64_sve_whilelo:
-    return As(ICmpInst::ICMP_ULT);
-  case Intrinsic::aarch64_sve_whilels:
-    return As(ICmpInst::ICMP_ULE);
-  case Intrinsic::aarch64_sve_whilelt:
-    return As(ICmpInst::ICMP_SLT);
-  case Intrinsic::aarch64_sve_whilele:
-    return As(ICmpInst::ICMP_SLE);
-  case Intrinsic::aarch64_sve_whilehi:
-    return As(ICmpInst::ICMP_UGT);
-  case Intrinsic::aarch64_sve_whilehs:
-    return As(ICmpInst::ICMP_UGE);
-  case Intrinsic::aarch64_sve_whilegt:
-    return As(ICmpInst::ICMP_SGT);
-  case Intrinsic::aarch64_sve_whilege:
-    return As(ICmpInst::ICMP_SGE);
-  default:
-    return std::nullopt;
-  }
+/// A `while`, or what equals one in the full iterations.
+static std::optional<While> matchLoopWhile(Value *V) {
+  std::optional<While> Compare = matchIndexCompare(V);
+  return Compare ? Compare : matchWhile(V);
 }
 
-bool isWhile(Value *V) { return matchWhile(V).has_value(); }
+bool isWhile(Value *V) { return matchLoopWhile(V).has_value(); }
 
 SteadyState::SteadyState(Loop &L, ScalarEvolution &SE)
     : L(L), SE(SE), VScale(*L.getHeader()->getParent()) {
+  assert(L.getLoopPreheader() && L.getLoopLatch() && "loop is not simplified");
   guessPhis();
   guessTrailingInductions();
   while (!confirmPhis())
@@ -191,10 +151,9 @@ std::optional<FullPredicate> SteadyState::full(Value *V) {
   if (!isPredicate(V))
     return std::nullopt;
   unsigned Lanes = lanesOf(V);
-  constexpr unsigned PatternAll = 31;
   if (match(V, m_AllOnes()) ||
-      match(V, m_Intrinsic<Intrinsic::aarch64_sve_ptrue>(
-                   m_SpecificInt(PatternAll))))
+      (calls(V, RowId::PTrue) &&
+       match(cast<CallBase>(V)->getArgOperand(0), m_SpecificInt(PatternAll))))
     return FullPredicate{Lanes, {}};
   if (Value *Source = uncast(V)) {
     std::optional<FullPredicate> Result = full(Source);
@@ -205,7 +164,7 @@ std::optional<FullPredicate> SteadyState::full(Value *V) {
   if (auto Found = FullPhis.find(dyn_cast<PHINode>(V)); Found != FullPhis.end())
     return FullPredicate{Found->second, {}};
 
-  std::optional<While> W = matchWhile(V);
+  std::optional<While> W = matchLoopWhile(V);
   if (!W)
     return std::nullopt;
   std::optional<Affine> Low = affine(W->Low), High = affine(W->High);
@@ -237,7 +196,7 @@ std::optional<Limits> SteadyState::someActive(Value *Predicate, bool AtTop,
                                               bool AtBottom) {
   // Every cast keeps the lowest lane, but not the highest.
   Value *Uncast = withoutCasts(Predicate);
-  std::optional<While> W = matchWhile(Uncast);
+  std::optional<While> W = matchLoopWhile(Uncast);
   if (!W || !(W->FillsFromTop ? AtTop && Uncast == Predicate : AtBottom)) {
     std::optional<FullPredicate> Full = full(Predicate);
     if (!Full || (!AtBottom && Full->Lanes != lanesOf(Predicate)))
@@ -279,7 +238,9 @@ std::optional<Limits> SteadyState::decide(Value *Condition, bool Outcome) {
     return someActive(A, /*AtTop=*/false, /*AtBottom=*/true);
   if (match(Condition, m_Intrinsic<Intrinsic::vector_reduce_or>(m_Value(A))))
     return someActive(A, /*AtTop=*/true, /*AtBottom=*/true);
-  if (sveMnemonic(Condition) != "ptest")
+  bool First = calls(Condition, RowId::PTestFirst),
+       Last = calls(Condition, RowId::PTestLast);
+  if (!First && !Last && !calls(Condition, RowId::PTestAny))
     return std::nullopt;
   auto *Test = cast<IntrinsicInst>(Condition);
   Value *Mask = Test->getArgOperand(0), *Tested = Test->getArgOperand(1);
@@ -288,10 +249,8 @@ std::optional<Limits> SteadyState::decide(Value *Condition, bool Outcome) {
   std::optional<FullPredicate> FullMask = full(Mask);
   if (!FullMask)
     return std::nullopt;
-  bool AtTop = Test->getIntrinsicID() != Intrinsic::aarch64_sve_ptest_first &&
-               FullMask->Lanes == lanesOf(Mask);
-  bool AtBottom = Test->getIntrinsicID() != Intrinsic::aarch64_sve_ptest_last;
-  return Both(someActive(Tested, AtTop, AtBottom), FullMask->Needs);
+  bool AtTop = !First && FullMask->Lanes == lanesOf(Mask);
+  return Both(someActive(Tested, AtTop, /*AtBottom=*/!Last), FullMask->Needs);
 }
 
 std::optional<Limits> SteadyState::decideCompare(ICmpInst &Compare,

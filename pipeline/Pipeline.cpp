@@ -4,6 +4,7 @@
 #include "combine/Combine.h"
 #include "intrinsics/StandIns.h"
 #include "intrinsics/Target.h"
+#include "intrinsics/analysis/Print.h"
 #include "loops/Loops.h"
 #include "loops/ScalarTails.h"
 #include "lowering/Lower.h"
@@ -47,6 +48,15 @@ struct OnSVEModules : PassInfoMixin<OnSVEModules> {
     return isShielded(M) ? Passes.run(M, AM) : PreservedAnalyses::all();
   }
   static StringRef name() { return "svefold"; }
+  static bool isRequired() { return true; }
+};
+
+/// Readies a loop search's throw-away copy for the code generator.
+struct UnshieldTrial : PassInfoMixin<UnshieldTrial> {
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
+    unshield(F);
+    return PreservedAnalyses::none();
+  }
   static bool isRequired() { return true; }
 };
 } // namespace
@@ -102,6 +112,7 @@ static LoopsPass loopsPass(const Options &Opts, bool KeepSmall) {
   FunctionPassManager Finish;
   Finish.addPass(InstCombinePass());
   Finish.addPass(closingFolds(Opts));
+  Finish.addPass(UnshieldTrial());
   return LoopsPass({Opts.Search, KeepSmall}, lateFolds(Opts),
                    std::move(Finish));
 }
@@ -168,7 +179,19 @@ static Expected<Options> withParameters(Options Opts, StringRef Parameters) {
   return Opts;
 }
 
+template <class Pass>
+static bool addIfNamed(StringRef Text, FunctionPassManager &FPM) {
+  if (Text == Pass::name())
+    FPM.addPass(Pass());
+  return Text == Pass::name();
+}
+
 bool parsePass(StringRef Text, FunctionPassManager &FPM, const Options &Opts) {
+  if (addIfNamed<PrintOperationsPass>(Text, FPM) ||
+      addIfNamed<PrintAccessesPass>(Text, FPM) ||
+      addIfNamed<PrintPredicatesPass>(Text, FPM) ||
+      addIfNamed<PrintPlansPass>(Text, FPM))
+    return true;
   auto [Name, Parameters] = Text.split('<');
   if (!Name.starts_with("svefold-"))
     return false;

@@ -12,36 +12,24 @@ using namespace llvm::PatternMatch;
 
 namespace svefold {
 
-/// Rows come in pairs: a product, and the same with its last factor taken from
-/// each 128 bits. This gives the other one of \p Given's pair.
-static const Row *twinOf(const Row &Given) {
-  static const auto Twins = [] {
-    DenseMap<const Row *, const Row *> Other;
+/// The row that is \p Plain with its last factor taken from each 128 bits.
+static const Row *indexedFormOf(const Row &Plain) {
+  static const auto Forms = [] {
+    DenseMap<const Row *, const Row *> ByPlain;
     for (const Row &R : rows())
-      if (StringRef Name = R.Name;
-          Name.consume_back("Lane") && R.shape().count('i') == 1)
-        for (const Row &Plain : rows())
-          if (Plain.Name == Name && Plain.shape() == R.shape().drop_back()) {
-            Other[&Plain] = &R;
-            Other[&R] = &Plain;
-          }
-    return Other;
+      if (R.Indexes)
+        ByPlain[&row(*R.Indexes)] = &R;
+    return ByPlain;
   }();
-  return Twins.lookup(&Given);
-}
-
-/// A dot product takes as many lanes as lie in one of its own; the rest, one.
-static unsigned groupSize(const Operation &Op) {
-  return Op.Kind->Name.contains("Dot") ? 4 : 1;
+  return Forms.lookup(&Plain);
 }
 
 static Value *laneIsKnown(Site &At) {
-  const Row *Plain = At.Op ? twinOf(*At.Op->Kind) : nullptr;
-  if (!Plain || Plain->numOperands() > At.Op->Operands.size())
+  if (!At.Op || !At.Op->Kind->Indexes)
     return nullptr;
   SmallVector<Value *, 4> Operands(drop_end(At.Op->Operands));
   Value *&Factor = Operands.back();
-  unsigned Group = groupSize(*At.Op),
+  unsigned Group = At.Op->Kind->LaneGroup,
            PerQuadword = lanesPerGranule(Factor->getType());
   uint64_t First = *splatBits(At.Op->Operands.back()) * Group;
   LaneValues Read;
@@ -53,17 +41,16 @@ static Value *laneIsKnown(Site &At) {
       Read.push_back(
           laneAt(*Known, I / Group * PerQuadword + First + I % Group));
   }
-  if (!all_equal(Read))
+  if (!Read[0] || !all_equal(Read))
     return nullptr;
   Factor = constantOf(Factor->getType(), *Read[0]);
-  return At.build(Plain->Id, At.Op->Ty, Operands);
+  return At.build(*At.Op->Kind->Indexes, At.Op->Ty, Operands);
 }
 
 /// A factor that is one lane of a vector whose quadwords are all the same.
 static Value *factorIsLane(Site &At) {
-  const Row *Indexed = At.Op ? twinOf(*At.Op->Kind) : nullptr;
-  if (!Indexed || Indexed->numOperands() < At.Op->Operands.size() ||
-      groupSize(*At.Op) != 1 || At.Op->Inactive ||
+  const Row *Indexed = At.Op ? indexedFormOf(*At.Op->Kind) : nullptr;
+  if (!Indexed || Indexed->LaneGroup != 1 || At.Op->Inactive ||
       !Indexed->accepts(At.Op->Ty) || !At.Machine.has(Indexed->Needs))
     return nullptr;
   // The back end fuses generic operations, but no indexed one.

@@ -10,17 +10,6 @@ namespace svefold {
 
 using Table = PredicateTables::Table;
 
-Value *Site::castPredicate(Value *P, Type *To) const {
-  if (P->getType() == To)
-    return P;
-  if (splatBits(P) == 1U && lanesPerGranule(To) < lanesPerGranule(P->getType()))
-    return Constant::getAllOnesValue(To);
-  Type *Svbool = shapeType('B', To);
-  if (P->getType() != Svbool)
-    P = build(RowId::ToSvbool, Svbool, P);
-  return To == Svbool ? P : build(RowId::FromSvbool, To, P);
-}
-
 bool Cone::analyse(ArrayRef<Value *> Conjuncts) {
   Ty = Conjuncts.front()->getType();
   if (!isa<ScalableVectorType>(Ty) || !Ty->isIntOrIntVectorTy(1))

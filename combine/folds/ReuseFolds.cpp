@@ -2,6 +2,7 @@
 // another `ptrue`.
 
 #include "combine/Folds.h"
+#include "combine/Site.h"
 #include "intrinsics/Evaluate.h"
 #include "intrinsics/analysis/Cost.h"
 #include "intrinsics/analysis/Order.h"

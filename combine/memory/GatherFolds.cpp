@@ -2,6 +2,7 @@
 // memory that the source does not.
 
 #include "combine/Folds.h"
+#include "combine/Site.h"
 #include "intrinsics/analysis/Masks.h"
 #include "intrinsics/analysis/Neighbours.h"
 #include "llvm/Analysis/Loads.h"

@@ -1,6 +1,7 @@
 // Loads whose value is at hand, and stores that change nothing.
 
 #include "combine/Folds.h"
+#include "combine/Site.h"
 #include "intrinsics/analysis/Masks.h"
 #include "intrinsics/analysis/Neighbours.h"
 #include "intrinsics/analysis/Order.h"
@@ -31,20 +32,13 @@ static Value *partOf(IRBuilderBase &B, const Access &A, unsigned Part) {
 
 /// Whether the users of the site's load see no lane outside \p Mask.
 static bool seenOnlyIn(Site &At, const Access &Load, Value *Mask) {
-  auto Within = [&](Site &Part) {
-    Value *Seen = Part.demandedLanes();
-    return Seen && isSubset(Seen, Mask);
-  };
+  auto Within = [&](Value *Seen) { return Seen && isSubset(Seen, Mask); };
   if (!Mask || Load.Parts == 1)
-    return !Mask || (Load.Shape != Access::Quadword && Within(At));
+    return !Mask ||
+           (Load.Shape != Access::Quadword && Within(At.demandedLanes()));
   return all_of(At.Inst.users(), [&](User *Field) {
-    Site Part{*cast<Instruction>(Field),
-              std::nullopt,
-              At.B,
-              At.Machine,
-              At.Dominators,
-              At.Analyses};
-    return isa<ExtractValueInst>(Field) && Within(Part);
+    return isa<ExtractValueInst>(Field) &&
+           Within(demandedLanes(*cast<Instruction>(Field)));
   });
 }
 

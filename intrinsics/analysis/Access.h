@@ -39,6 +39,7 @@ struct Access {
   /// How far past Pointer each active lane's first part lies.
   Linear offset(const Target &T) const;
   Linear address(const Target &T) const;
+  void print(llvm::raw_ostream &OS) const;
 
   /// Emits a contiguous load or store that keeps this one's metadata.
   llvm::Value *load(llvm::IRBuilderBase &B, llvm::Type *Loaded,

@@ -68,7 +68,7 @@ std::optional<unsigned> immediateOperand(const Operation &Op) {
   const Row &R = *Op.Kind;
   if (R.Immediate == ImmediateKind::None)
     return std::nullopt;
-  bool IsCompare = R.shape().front() == 'P';
+  bool IsCompare = R.isCompare();
   // Most integer immediates exist only without a predicate.
   if (Op.Inactive && Op.Ty->isIntOrIntVectorTy() && !IsCompare &&
       R.Immediate != ImmediateKind::Shift)
@@ -87,7 +87,7 @@ bool needsPredicate(const Operation &Op, const Target &T) {
   if (all_of(Op.Kind->Forms,
              [](const Form &F) { return F.Inactive == InactiveLanes::None; }))
     return false;
-  if (Op.Inactive || Op.Kind->shape().front() == 'P')
+  if (Op.Inactive || Op.Kind->isCompare())
     return true;
   if (immediateOperand(Op))
     return Op.Ty->isFPOrFPVectorTy();
@@ -143,10 +143,13 @@ static bool isAbsorbed(const Instruction &I) {
                                                          m_Zero()));
 }
 
+bool costsNothing(const Instruction &I) {
+  return isa<BitCastInst, TruncInst, InsertElementInst, FreezeInst, PHINode,
+             ExtractValueInst, InsertValueInst>(I);
+}
+
 static unsigned genericWork(const Instruction &I) {
-  if (isa<BitCastInst, TruncInst, InsertElementInst, FreezeInst, PHINode,
-          ExtractValueInst, InsertValueInst>(I) ||
-      match(&I, m_VScale()) || isAbsorbed(I))
+  if (costsNothing(I) || match(&I, m_VScale()) || isAbsorbed(I))
     return 0;
   if (I.isIntDivRem() || I.getOpcode() == Instruction::FDiv)
     return 10;

@@ -29,6 +29,10 @@ bool needsPredicate(const Operation &Op, const Target &T);
 /// How many instructions put the constant \p C in a register.
 unsigned materialisationCost(const llvm::Constant &C);
 
+/// Whether \p I only renames, regroups or narrows registers, and so leaves no
+/// instruction.
+bool costsNothing(const llvm::Instruction &I);
+
 /// Whether the back end zeroes the bits between the lanes of \p P for nothing.
 bool widensFreely(llvm::Value *P);
 

@@ -1,6 +1,5 @@
-// Which lanes of a value its users see.
-
-#include "combine/Site.h"
+#include "intrinsics/analysis/Demand.h"
+#include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Predicates.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -63,27 +62,23 @@ Value *DemandFinder::ofValue(Instruction &I) {
     if (!Budget)
       return nullptr;
     --Budget;
-    Value *Lanes = ofUse(U);
-    if (!Lanes || Lanes == &I ||
-        lanesPerGranule(Lanes->getType()) != lanesPerGranule(I.getType()))
+    Value *Seen = ofUse(U);
+    if (!Seen || Seen == &I ||
+        lanesPerGranule(Seen->getType()) != lanesPerGranule(I.getType()))
       return nullptr;
-    if (!Widest || isSubset(Widest, Lanes))
-      Widest = Lanes;
-    else if (!isSubset(Lanes, Widest))
+    if (!Widest || isSubset(Widest, Seen))
+      Widest = Seen;
+    else if (!isSubset(Seen, Widest))
       return nullptr;
   }
   return Widest;
 }
 
-Value *Site::demandedLanes() {
-  if (!CachedDemand) {
-    // Changing a predicate could change the very lanes that are said to be
-    // seen.
-    bool IsData =
-        Inst.getType()->isVectorTy() && !Inst.getType()->isIntOrIntVectorTy(1);
-    CachedDemand = IsData ? DemandFinder().ofValue(Inst) : nullptr;
-  }
-  return *CachedDemand;
+Value *demandedLanes(Instruction &I) {
+  // Changing a predicate could change the very lanes that are said to be seen.
+  bool IsData =
+      I.getType()->isVectorTy() && !I.getType()->isIntOrIntVectorTy(1);
+  return IsData ? DemandFinder().ofValue(I) : nullptr;
 }
 
 } // namespace svefold

@@ -2,10 +2,10 @@
 #include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Facts.h"
 #include "intrinsics/analysis/Predicates.h"
+#include "intrinsics/analysis/While.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -206,12 +206,9 @@ bool Decomposer::countsWithoutWrapping(Value *Start, unsigned Lanes,
   PredicateTables Tables;
   Tables.tableOf(Mask);
   return any_of(Tables.nodes(), [&](const auto &Node) {
-    auto *While = dyn_cast<IntrinsicInst>(Node.first);
-    Intrinsic::ID Id = While ? While->getIntrinsicID() : 0;
-    bool Bounds = Signed ? Id == Intrinsic::aarch64_sve_whilelt
-                         : Id == Intrinsic::aarch64_sve_whilelo ||
-                               Id == Intrinsic::get_active_lane_mask;
-    return Bounds && While->getArgOperand(0) == Start && isSubset(Mask, While);
+    std::optional<While> Bound = matchWhile(Node.first);
+    return Bound && Bound->countsUpBelow() && Bound->Signed == Signed &&
+           Bound->Low == Start && isSubset(Mask, Node.first);
   });
 }
 

@@ -31,6 +31,7 @@ struct Linear {
   bool isSeries() const;
   /// The sum in lane 0, without its addends.
   int64_t at(unsigned VScale) const { return Fixed + PerVScale * VScale; }
+  void print(llvm::raw_ostream &OS) const;
 };
 
 /// \p V, a pointer or an integer, in the lanes of \p Mask (null: all).

@@ -65,7 +65,7 @@ static const Value *objectOf(const Access &A) {
   return A.Pointer ? getUnderlyingObject(A.Pointer) : nullptr;
 }
 
-Neighbours::Neighbours(Site &At, const Access &Centre)
+Neighbours::Neighbours(const Surroundings &At, const Access &Centre)
     : At(At), Centre(Centre), Object(objectOf(Centre)) {}
 
 const Linear &Neighbours::address() const {

@@ -3,8 +3,8 @@
 #ifndef SVEFOLD_INTRINSICS_ANALYSIS_NEIGHBOURS_H
 #define SVEFOLD_INTRINSICS_ANALYSIS_NEIGHBOURS_H
 
-#include "combine/Site.h"
 #include "intrinsics/analysis/Access.h"
+#include "intrinsics/analysis/Surroundings.h"
 #include "llvm/Support/ModRef.h"
 
 namespace svefold {
@@ -20,7 +20,7 @@ public:
   /// A search gives up after this many instructions or accesses.
   static constexpr unsigned MaxInstructions = 64, MaxAccesses = 12;
 
-  Neighbours(Site &At, const Access &Centre);
+  Neighbours(const Surroundings &At, const Access &Centre);
 
   /// The vector accesses that always run before the centre, nearest first.
   llvm::SmallVector<Neighbour, 2> earlier();
@@ -45,7 +45,7 @@ private:
   bool consider(llvm::Instruction &I, bool Ahead,
                 llvm::SmallVectorImpl<Neighbour> &Found);
 
-  Site &At;
+  const Surroundings &At;
   const Access &Centre;
   const llvm::Value *Object;
   mutable std::optional<Linear> Address;

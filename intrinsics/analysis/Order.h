@@ -3,7 +3,8 @@
 #ifndef SVEFOLD_INTRINSICS_ANALYSIS_ORDER_H
 #define SVEFOLD_INTRINSICS_ANALYSIS_ORDER_H
 
-#include "combine/Site.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/IR/Instructions.h"
 
 namespace svefold {
 
@@ -24,10 +25,6 @@ inline bool isAvailable(const llvm::Value *V, const llvm::Instruction &User,
     if (I == Def || llvm::is_contained(I->operands(), Def))
       return true;
   return false;
-}
-
-inline bool isAvailable(const llvm::Value *V, const Site &At) {
-  return isAvailable(V, At.Inst, At.Dominators);
 }
 
 } // namespace svefold

@@ -72,6 +72,19 @@ Value *withoutCasts(Value *P) {
   return P;
 }
 
+Value *castPredicate(IRBuilderBase &B, Value *P, Type *To) {
+  assert(isPredicate(P) && To->isIntOrIntVectorTy(1) && "not predicates");
+  if (P->getType() == To)
+    return P;
+  if (splatBits(P) == 1U && lanesPerGranule(To) < lanesPerGranule(P->getType()))
+    return Constant::getAllOnesValue(To);
+  Type *Svbool = shapeType('B', To);
+  if (P->getType() != Svbool)
+    P = buildOperation(B, {&row(RowId::ToSvbool), Svbool, {P}});
+  return To == Svbool ? P
+                      : buildOperation(B, {&row(RowId::FromSvbool), To, {P}});
+}
+
 std::optional<Comparison> matchComparison(Value *V) {
   if (auto *Compare = dyn_cast<CmpInst>(V))
     return Comparison{Compare->getPredicate(), Compare->getOperand(0),
@@ -176,7 +189,7 @@ Table PredicateTables::derive(Value *P, Node &N, unsigned Depth) {
   if (!Op)
     return unknown(P);
 
-  if (Op->is(RowId::PTrue) && splatBits(Op->Operands[0]) == 31U)
+  if (Op->is(RowId::PTrue) && splatBits(Op->Operands[0]) == PatternAll)
     return ~Table();
   if (Op->is(RowId::Sel)) {
     Table Choice = Input(Op->Operands[0]), A = Input(Op->Operands[1]);

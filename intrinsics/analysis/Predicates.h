@@ -9,7 +9,7 @@
 
 #include "intrinsics/analysis/PairCache.h"
 #include "llvm/ADT/MapVector.h"
-#include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/IRBuilder.h"
 #include <bitset>
 #include <optional>
 
@@ -30,6 +30,9 @@ bool areDisjoint(llvm::Value *P, llvm::Value *Q);
 /// What \p P is a cast of, to or from svbool_t; null if it is no cast.
 llvm::Value *uncast(llvm::Value *P);
 llvm::Value *withoutCasts(llvm::Value *P);
+/// Emits \p P as a predicate of another element size, by way of svbool_t.
+llvm::Value *castPredicate(llvm::IRBuilderBase &B, llvm::Value *P,
+                           llvm::Type *To);
 
 struct Overlap {
   bool Subset = false, Disjoint = false;

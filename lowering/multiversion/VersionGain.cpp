@@ -1,4 +1,5 @@
 #include "lowering/multiversion/VersionGain.h"
+#include "intrinsics/analysis/Cost.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -70,8 +71,11 @@ struct Work {
   bool HasVectors = false;
 
   void add(const Instruction &I, unsigned VScale) {
-    // Addresses mostly fold into their access.
-    if (isa<PHINode, BitCastInst, GetElementPtrInst>(I))
+    // Addresses mostly fold into their access. A fixed-length vector is packed,
+    // so narrowing or filling it takes instructions.
+    bool Packs = isa<FixedVectorType>(I.getType()) &&
+                 isa<TruncInst, InsertElementInst>(I);
+    if ((costsNothing(I) && !Packs) || isa<GetElementPtrInst>(I))
       return;
     uint64_t Bytes = vectorBytes(I, VScale);
     HasVectors |= Bytes != 0;
