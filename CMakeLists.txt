@@ -19,7 +19,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 
-option(SVEFOLD_BUILD_TESTS "Build the tests and the prover" ${PROJECT_IS_TOP_LEVEL})
+option(SVEFOLD_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(SVEFOLD_BUILD_PROVER "Build the commands that need Z3" ${PROJECT_IS_TOP_LEVEL})
 option(SVEFOLD_ASSERTIONS "Check invariants, in any build type" OFF)
 set(SVEFOLD_SYSROOT /usr/aarch64-linux-gnu CACHE PATH "Where QEMU finds AArch64 libraries")
 

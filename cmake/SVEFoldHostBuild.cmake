@@ -10,7 +10,7 @@ ExternalProject_Add(SVEFoldHost
     --unset=CC --unset=CXX --unset=CFLAGS --unset=CXXFLAGS --unset=LDFLAGS
     --unset=CMAKE_TOOLCHAIN_FILE
     "${CMAKE_COMMAND}" -S <SOURCE_DIR> -B <BINARY_DIR> -G "${CMAKE_GENERATOR}"
-    -DSVEFOLD_BUILD_TESTS=OFF
+    -DSVEFOLD_BUILD_TESTS=OFF -DSVEFOLD_BUILD_PROVER=OFF
   BUILD_COMMAND "${CMAKE_COMMAND}" --build <BINARY_DIR> --target SVEFoldPlugin
   INSTALL_COMMAND "")
 svefold_add_flags("${PROJECT_BINARY_DIR}/host/lib/SVEFold.so" SVEFoldHost)

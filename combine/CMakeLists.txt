@@ -16,6 +16,7 @@ svefold_tablegen(rules/Rules.td gen-rules Rules.inc ${rules} ${SVEFOLD_TABLE})
 target_sources(SVEFold PRIVATE
   Combine.cpp
   Engine.cpp
+  RuleFile.cpp
   Rules.cpp
   folds/ConstantFolds.cpp
   folds/DivideFolds.cpp

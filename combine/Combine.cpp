@@ -216,11 +216,11 @@ bool Combiner::visit(Instruction &I) {
         attempt(Next.Info, I, [&] { return Next.Apply(At); }))
       return true;
   if (When == Stage::Select &&
-      (!At.Op || none_of(rulesFor(At.Op->Kind->Id),
+      (!At.Op || none_of(Filter.rulesFor(At.Op->Kind->Id),
                          [&](const Rule *R) { return R->When == When; })))
     return false;
   for (const View &Of : viewsOf(At))
-    for (const Rule *Next : rulesFor(Of.Root.Kind->Id))
+    for (const Rule *Next : Filter.rulesFor(Of.Root.Kind->Id))
       if (Next->When == When && Of.mayMatch(*Next) &&
           attempt(
               Next->Info, I, [&] { return applyRule(*Next, Of, At); }, Next))

@@ -1,5 +1,6 @@
 #include "combine/Rules.h"
 #include "combine/Folds.h"
+#include "combine/RuleFile.h"
 #include "llvm/IR/FMF.h"
 
 using namespace llvm;
@@ -54,13 +55,37 @@ ArrayRef<Fold> folds() {
   return All;
 }
 
+Error RuleFilter::load(ArrayRef<std::string> Paths) {
+  for (const std::string &Path : Paths) {
+    if (Error Bad = RuleFile::load(Path).moveInto(Files.emplace_back()))
+      return Bad;
+    for (const Rule &R : Files.back()->rules())
+      Extended[R.Pattern->Value].push_back(&R);
+  }
+  for (auto &[Root, Rules] : Extended)
+    append_range(Rules, svefold::rulesFor(RowId(Root)));
+  return Error::success();
+}
+
+ArrayRef<const Rule *> RuleFilter::rulesFor(RowId Root) const {
+  auto Found = Extended.find(unsigned(Root));
+  return Found == Extended.end() ? svefold::rulesFor(Root)
+                                 : ArrayRef(Found->second);
+}
+
 Expected<RuleFilter> RuleFilter::create(const Options &Opts) {
+  RuleFilter Filter;
+  if (Error Bad = Filter.load(Opts.Rules))
+    return Bad;
   if (Opts.Disable.empty() && Opts.Only.empty())
-    return RuleFilter();
+    return Filter;
   SmallVector<const RuleInfo *, 0> All;
   SmallVector<StringRef, 0> Known{LoopsGroup};
   for (const Rule &R : rules())
     All.push_back(&R.Info);
+  for (const auto &File : Filter.Files)
+    for (const Rule &R : File->rules())
+      All.push_back(&R.Info);
   for (const Fold &F : folds())
     All.push_back(&F.Info);
   for (const RuleInfo *Info : All)
@@ -76,7 +101,6 @@ Expected<RuleFilter> RuleFilter::create(const Options &Opts) {
                        }) +
           "'?");
 
-  RuleFilter Filter;
   for (const RuleInfo *Info : All) {
     auto IsIn = [&](ArrayRef<std::string> Names) {
       return is_contained(Names, Info->Name) ||

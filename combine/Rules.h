@@ -5,11 +5,13 @@
 
 #include "intrinsics/Table.h"
 #include "svefold/Options.h"
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/Error.h"
 
 namespace svefold {
 
+class RuleFile;
 struct Site;
 
 enum class Stage : uint8_t {
@@ -19,7 +21,7 @@ enum class Stage : uint8_t {
 };
 
 struct RuleInfo {
-  llvm::StringLiteral Name, Group, Pattern;
+  llvm::StringRef Name, Group, Pattern;
   bool Opinionated = false;
 };
 
@@ -53,16 +55,25 @@ llvm::ArrayRef<Fold> folds();
 /// The name that switches svefold-loops as if it were a group of rules.
 constexpr llvm::StringLiteral LoopsGroup = "loops";
 
-/// The rewrites that `-svefold-disable` and `-svefold-only` leave on.
+/// The rewrites that `-svefold-disable` and `-svefold-only` leave on, among
+/// those that are built in and those that `-svefold-rules` adds.
 class RuleFilter {
 public:
-  /// Fails on a name that is neither a rule nor a group.
+  /// Fails on a name that is neither a rule nor a group, and on a bad file.
   static llvm::Expected<RuleFilter> create(const Options &Opts);
   bool allows(const RuleInfo &Info) const { return !Off.contains(&Info); }
 
   bool allowsAll() const { return Off.empty(); }
 
+  /// The loaded rules that start with \p Root, then the built-in ones.
+  llvm::ArrayRef<const Rule *> rulesFor(RowId Root) const;
+
+  std::vector<std::shared_ptr<const RuleFile>> Files;
+
 private:
+  llvm::Error load(llvm::ArrayRef<std::string> Paths);
+
+  llvm::DenseMap<unsigned, std::vector<const Rule *>> Extended;
   llvm::DenseSet<const RuleInfo *> Off;
 };
 

@@ -68,7 +68,8 @@ Error validate(const Options &Opts) {
 }
 
 static RuleFilter filterOf(const Options &Opts) {
-  return cantFail(RuleFilter::create(Opts));
+  // Only a file of rules that changes after validate() can fail here.
+  return ExitOnError("svefold: error: ")(RuleFilter::create(Opts));
 }
 
 void addDebuggingPasses(ModulePassManager &MPM, const Options &Opts) {

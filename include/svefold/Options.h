@@ -28,6 +28,8 @@ struct Options {
   std::vector<unsigned> Multiversion;
   /// Fill the unspecified lanes of `_x` results with junk.
   bool ScrambleInactive = false;
+  /// Files of rules, made by `svefold prove`, to use before the built-in ones.
+  std::vector<std::string> Rules;
 };
 
 } // namespace svefold

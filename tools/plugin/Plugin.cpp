@@ -32,6 +32,9 @@ static cl::list<unsigned>
 static cl::opt<bool>
     ScrambleInactive("svefold-scramble-inactive",
                      cl::desc("Fill the unspecified lanes of _x results"));
+static cl::list<std::string>
+    Rules("svefold-rules", cl::value_desc("file"),
+          cl::desc("Load the rules that 'svefold prove' wrote"));
 
 static svefold::Options commandLineOptions() {
   svefold::Options Opts;
@@ -41,6 +44,7 @@ static svefold::Options commandLineOptions() {
   Opts.Search = Search;
   Opts.Multiversion = Multiversion;
   Opts.ScrambleInactive = ScrambleInactive;
+  Opts.Rules = Rules;
   return Opts;
 }
 

@@ -1,6 +1,7 @@
 // svefold rules: lists the rewrites and how far each is proved.
 
 #include "combine/Rules.h"
+#include "combine/RuleFile.h"
 #include "tools/svefold/Command.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -17,7 +18,10 @@ static Expected<int> listRules(ArrayRef<std::string> Flags);
 static Command Rules("rules", "List the rules, with their proof status",
                      listRules);
 static cl::list<std::string> Names(cl::Positional, cl::sub(Rules),
-                                   cl::desc("[rule or group ...]"));
+                                   cl::desc("[rule, group or FILE.rules ...]"));
+static cl::list<std::string>
+    Files("rules", cl::sub(Rules), cl::value_desc("FILE"),
+          cl::desc("Also list the rules that 'svefold prove' wrote to FILE"));
 static cl::opt<bool> AsJSON("json", cl::sub(Rules), cl::desc("Print JSON"));
 static cl::opt<bool> AsMarkdown("markdown", cl::sub(Rules), cl::Hidden,
                                 cl::desc("Print the manual's page"));
@@ -124,7 +128,12 @@ static Expected<int> listRules(ArrayRef<std::string> Flags) {
   if (!Flags.empty())
     return createStringError("rules takes no compiler flags");
   Options Chosen;
-  Chosen.Only = Names;
+  Chosen.Rules = Files;
+  // No rule's name has a dot or a slash.
+  for (const std::string &Name : Names)
+    (Name.find_first_of("./") == Name.npos ? Chosen.Only : Chosen.Rules)
+        .push_back(Name);
+  bool OnlyFiles = Chosen.Rules.size() > Files.size() && Chosen.Only.empty();
   Expected<RuleFilter> Filter = RuleFilter::create(Chosen);
   if (!Filter)
     return Filter.takeError();
@@ -135,6 +144,12 @@ static Expected<int> listRules(ArrayRef<std::string> Flags) {
         {&R.Info, recordedProof(R.Info.Name), flagNames(R.FastMath)});
   for (const Fold &F : folds())
     Entries.push_back({&F.Info, {"C++", ""}});
+  if (OnlyFiles)
+    Entries.clear();
+  for (const auto &File : Filter->Files)
+    for (const Rule &R : File->rules())
+      Entries.push_back(
+          {&R.Info, {File->proofOf(R), ""}, flagNames(R.FastMath)});
   erase_if(Entries, [&](const Entry &E) { return !Filter->allows(*E.Info); });
   (AsJSON ? printJSON : AsMarkdown ? printMarkdown : printText)(Entries);
   return 0;

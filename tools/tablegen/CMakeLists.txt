@@ -1,5 +1,6 @@
 add_executable(svefold-tblgen
   Main.cpp
+  PreludeEmitter.cpp
   RuleEmitter.cpp
   TableEmitter.cpp
   TermPool.cpp

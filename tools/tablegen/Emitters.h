@@ -12,6 +12,8 @@ void emitNames(const llvm::RecordKeeper &Records, llvm::raw_ostream &OS);
 void emitTable(const llvm::RecordKeeper &Records, llvm::raw_ostream &OS);
 /// The rules and their terms.
 void emitRules(const llvm::RecordKeeper &Records, llvm::raw_ostream &OS);
+/// The text of each included file, by name.
+void emitPrelude(const llvm::RecordKeeper &Records, llvm::raw_ostream &OS);
 
 } // namespace svefold
 

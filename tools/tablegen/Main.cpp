@@ -14,6 +14,8 @@ static TableGen::Emitter::Opt Table("gen-table", svefold::emitTable,
                                     "Emit the table of intrinsics");
 static TableGen::Emitter::Opt Rules("gen-rules", svefold::emitRules,
                                     "Emit the rules");
+static TableGen::Emitter::Opt Prelude("gen-prelude", svefold::emitPrelude,
+                                      "Embed the included files");
 
 int main(int Argc, char **Argv) {
   InitLLVM Init(Argc, Argv);

@@ -8,14 +8,6 @@ using namespace llvm;
 
 namespace svefold {
 
-static std::string describe(const Record &Rule) {
-  std::string Description =
-      textOf(Rule, "Pattern") + " -> " + textOf(Rule, "Result");
-  if (!Rule.isValueUnset("Condition"))
-    Description += " if " + textOf(Rule, "Condition");
-  return Description;
-}
-
 static std::string neededFlags(const Record &Rule) {
   std::string Flags = "0";
   for (StringRef Flag : Rule.getValueAsListOfStrings("FastMath"))
@@ -52,7 +44,7 @@ void emitRules(const RecordKeeper &Records, raw_ostream &OS) {
     Body << formatv(
         "  {{{{\"{0}\", \"{1}\", \"{2}\", {3}}, {4}, {5}, {6}, {7}, "
         "{8}, Stage::{9}},\n",
-        Rule->getName(), topicOf(*Rule), describe(*Rule),
+        Rule->getName(), topicOf(*Rule), textOfRule(*Rule),
         Rule->getValueAsBit("Opinionated"), TermPool::pointerTo(Pattern),
         Pool.pointerTo("Result", In), Pool.pointerTo("Condition", In),
         In.Variables.size(), neededFlags(*Rule), Stage);

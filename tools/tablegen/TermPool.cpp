@@ -28,6 +28,14 @@ std::string textOf(const Record &Def, StringRef Field) {
   return Bare.consume_front("(just ") ? Bare.drop_back().str() : Dag;
 }
 
+std::string textOfRule(const Record &Rule) {
+  std::string Description =
+      textOf(Rule, "Pattern") + " -> " + textOf(Rule, "Result");
+  if (!Rule.isValueUnset("Condition"))
+    Description += " if " + textOf(Rule, "Condition");
+  return Description;
+}
+
 static PooledTerm literal(StringRef Kind, uint64_t Bits) {
   return {Kind.str(), formatv("{0:x}ULL", Bits), {}, nullptr, true, true};
 }
@@ -72,10 +80,16 @@ unsigned TermPool::add(const Init *Value, Scope &In) {
 
   const Record &Operator = *Dag->getOperatorAsDef(In.Owner->getLoc());
   if (Operator.getName() == "fp") {
-    APFloat Real(APFloat::IEEEdouble(), Dag->getArg(0)->getAsUnquotedString());
+    APFloat Real(APFloat::IEEEdouble());
+    if (Dag->getNumArgs() != 1 ||
+        errorToBool(
+            Real.convertFromString(Dag->getArg(0)->getAsUnquotedString(),
+                                   APFloat::rmNearestTiesToEven)
+                .takeError()))
+      PrintFatalError(In.Owner, Dag->getAsString() + " is not a number");
     return intern(literal("Real", Real.bitcastToAPInt().getZExtValue()));
   }
-  if (Operator.getName() == "just")
+  if (Operator.getName() == "just" && Dag->getNumArgs() == 1)
     return addArgument(*Dag, 0, In);
   std::vector<unsigned> Args;
   for (unsigned I = 0; I < Dag->getNumArgs(); ++I)

@@ -42,6 +42,7 @@ public:
   unsigned declare(llvm::StringRef Name, Scope &In,
                    llvm::StringRef Kind = "Variable");
   const PooledTerm &operator[](unsigned Index) const { return Terms[Index]; }
+  size_t size() const { return Terms.size(); }
 
   /// The C++ pointer to the term for \p Field of the scope's owner, or null.
   std::string pointerTo(llvm::StringRef Field, Scope &In);
@@ -64,6 +65,8 @@ private:
 unsigned operandCount(const llvm::Record &Row);
 /// The dag in \p Field of \p Def, as it is written.
 std::string textOf(const llvm::Record &Def, llvm::StringRef Field);
+/// A rule on one line: `PATTERN -> RESULT if CONDITION`.
+std::string textOfRule(const llvm::Record &Rule);
 /// The stem of the file that defines \p Def, in lower case.
 std::string topicOf(const llvm::Record &Def);
 

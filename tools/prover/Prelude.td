@@ -1,0 +1,4 @@
+// What a user's rules may use without including it.
+
+include "intrinsics/table/Table.td"
+include "combine/rules/Rule.td"
