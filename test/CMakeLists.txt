@@ -21,6 +21,7 @@ foreach(mode none all vp)
             traps.cases more-traps.cases)
 endforeach()
 add_test(NAME random-programs
-  COMMAND "${PROJECT_SOURCE_DIR}/scripts/fuzz" ${plugin} --count 1600 --batch 200 --modes every -j1)
+  COMMAND "${PROJECT_SOURCE_DIR}/scripts/fuzz" ${plugin} --count 1600 --batch 100 --modes every
+          --families straight,branches,loops --targets wide --without "\\*\\)0,")
 add_test(NAME libraries
   COMMAND "${PROJECT_SOURCE_DIR}/bench/libraries/libraries" --slice --build "${PROJECT_BINARY_DIR}")

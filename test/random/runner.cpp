@@ -1,37 +1,56 @@
 // Runs the two builds of each generated function on the same inputs and prints
 // "INDEX wrong" where they differ, or "INDEX invalid" where the reference
-// faults. Usage: runner SEED
-#include "harness.h"
+// faults. Usage: runner SEED [rounding]
+#include "inputs.h"
 
 #include <initializer_list>
 #include <setjmp.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/time.h>
 
-// These mirror PRELUDE, KINDS and SLOTS in svefuzz/program.py.
-using Function = void(svbool_t, svbool_t, svuint8_t, svuint8_t, svuint8_t,
-                      uint8_t *m, uint8_t *m2, uint8_t *a, uint8_t *b,
-                      uint64_t n, uint64_t s, const uint8_t *in, uint8_t *out);
+// These mirror ENTRY, PARAMETERS and SLOTS in svefuzz/program.py.
 struct Entry {
   void *function;
-  int argumentKind, memoryKind, elementBytes, maxVectorBytes;
+  unsigned parameters;
+  int argumentKind, memoryKind, elementBytes, alignment;
+  bool streams, shortVectorsOnly;
   const char *slotKinds;
 };
 extern const Entry want[], got[];
+constexpr unsigned FirstVector = 2, FirstScalar = 5, MemoryParameters = 15 << 5;
+constexpr int Slots = 16;
+
+// GCC 12's runtime lacks the support routines of streaming code.
+asm(R"(
+  .arch_extension sme
+  .globl __arm_sme_state, __arm_get_current_vg, __arm_sc_memcpy, __arm_sc_memset
+__arm_sme_state:
+  mrs x0, svcr
+  ret
+__arm_get_current_vg:
+  cntd x0
+  ret
+__arm_sc_memcpy:
+  cbz x2, 1f
+  sub x2, x2, #1
+  ldrb w3, [x1, x2]
+  strb w3, [x0, x2]
+  b __arm_sc_memcpy
+__arm_sc_memset:
+  cbz x2, 1f
+  sub x2, x2, #1
+  strb w1, [x0, x2]
+  b __arm_sc_memset
+1:ret
+)");
 
 namespace {
-constexpr int KindCount = 7, Slots = 16, InputSets = 14;
-constexpr Lanes Kinds[KindCount] = {{1, false}, {2, false}, {4, false},
-                                    {8, false}, {2, true},  {4, true},
-                                    {8, true}};
-constexpr int MappedBytes = 8192, GuardBytes = 65536;
+constexpr int Rounds = 14, MappedBytes = 8192, GuardBytes = 65536;
 
-struct InputSet {
-  Inputs byKind[KindCount];
-  alignas(16) uint8_t vectors[KindCount][3][MaxBytes];
-} sets[InputSets];
+InputSet sets[Rounds];
 
 struct Side {
   uint8_t *end; // An unmapped page starts here.
@@ -40,62 +59,99 @@ struct Side {
 
 sigjmp_buf escape;
 int seed;
+bool changesRounding;
 
-int memoryBytes() { return 24 * svcntb() + 768; }
+// The longest vector that a function can see.
+int vectorBytes(const Entry &entry) {
+  uint64_t streaming = 0;
+  if (entry.streams)
+    asm volatile(".arch_extension sme\nrdsvl %0, #1" : "=r"(streaming));
+  return streaming > svcntb() ? streaming : svcntb();
+}
+
+int memoryBytes(const Entry &entry) {
+  return entry.parameters & MemoryParameters ? 24 * vectorBytes(entry) + 768
+                                             : 0;
+}
 
 // Zero, less than a vector, exact multiples and their neighbours.
 uint64_t elementCount(int round, int elementBytes) {
   const uint64_t lanes = svcntb() / elementBytes, any = seed * 7 + round;
-  const uint64_t counts[InputSets] = {0,
-                                      1,
-                                      lanes ? lanes - 1 : 0,
-                                      lanes,
-                                      lanes + 1,
-                                      2 * lanes,
-                                      4 * lanes,
-                                      4 * lanes + 1,
-                                      8 * lanes,
-                                      16 * lanes + 1,
-                                      any % (3 * lanes + 1),
-                                      any * 5 % (9 * lanes + 1),
-                                      any * 11 % (17 * lanes + 1),
-                                      17 * lanes};
-  return counts[(round + seed) % InputSets];
+  const uint64_t counts[Rounds] = {0,
+                                   1,
+                                   lanes ? lanes - 1 : 0,
+                                   lanes,
+                                   lanes + 1,
+                                   2 * lanes,
+                                   4 * lanes,
+                                   4 * lanes + 1,
+                                   8 * lanes,
+                                   16 * lanes + 1,
+                                   any % (3 * lanes + 1),
+                                   any * 5 % (9 * lanes + 1),
+                                   any * 11 % (17 * lanes + 1),
+                                   17 * lanes};
+  return counts[(round + seed) % Rounds];
 }
 
-void run(const Entry &entry, Side &side, int round) {
+// A function declares only the parameters that it uses, which saves compile
+// time, so those move up into the first registers of their class.
+template <class T, int Count> void pack(T (&values)[Count], unsigned used) {
+  for (int from = 0, to = 0; from < Count; ++from)
+    if (used >> from & 1)
+      values[to++] = values[from];
+}
+
+using Function = void(svbool_t, svbool_t, svuint8_t, svuint8_t, svuint8_t,
+                      uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
+                      uint64_t, uint64_t, uint64_t);
+
+[[gnu::noinline]] void run(const Entry &entry, Side &side, int round) {
   const InputSet &set = sets[round];
-  const Inputs &in = set.byKind[entry.argumentKind];
-  const int size = memoryBytes(), vector = svcntb();
+  const int size = memoryBytes(entry), vector = vectorBytes(entry);
   uint8_t *const begin = side.end - size;
-  for (int at = 0; at < size; at += MemoryBytes)
-    memcpy(begin + at, set.byKind[entry.memoryKind].memory,
-           size - at < MemoryBytes ? size - at : MemoryBytes);
+  for (int at = 0; at < size; at += TileBytes)
+    copy(begin + at, set.memory[entry.memoryKind],
+         size - at < TileBytes ? size - at : TileBytes);
   for (int slot = 0; entry.slotKinds[slot]; ++slot)
-    memset(side.out[slot], 0x11, vector);
+    copy(side.out[slot], set.memory[0], vector);
 
   const uint64_t n = elementCount(round, entry.elementBytes);
-  const int overlaps[] = {0, 8, vector, 2 * vector + 8, 4 * vector};
+  const int overlaps[] = {0, round < 10 ? entry.alignment : 8, vector,
+                          2 * vector + 8, 4 * vector};
   const int apart = overlaps[round % 5];
-  uint8_t *const m = begin + 2 * vector;
-  uint8_t *const last = side.end - n * entry.elementBytes;
-  uint64_t s;
-  memcpy(&s, set.byKind[round % 4].s, sizeof s);
-  const svbool_t all = svptrue_b8();
+  const uint64_t m = uint64_t(begin) + 2 * vector + round % 3 * entry.alignment;
+  const uint64_t last = uint64_t(side.end) - n * entry.elementBytes;
+  const auto &given = set.vectors[entry.argumentKind];
+  const void *p[] = {set.predicates[0], set.predicates[1]};
+  const void *v[] = {given[0], given[1], given[2]};
+  uint64_t x[] = {m,
+                  m + apart,
+                  last - (round & 1 ? apart : 0),
+                  last - (round & 1 ? 0 : apart),
+                  n,
+                  set.scalar,
+                  uint64_t(set.vectors),
+                  uint64_t(side.out)};
+  pack(p, entry.parameters);
+  pack(v, entry.parameters >> FirstVector);
+  pack(x, entry.parameters >> FirstScalar);
+  if (changesRounding)
+    __builtin_arm_wsr64("fpcr", round % 4 << 22);
   reinterpret_cast<Function *>(entry.function)(
-      predicate(in.pg), predicate(in.q), svld1(all, in.x), svld1(all, in.y),
-      svld1(all, in.z), m, m + apart, last - (round & 1 ? apart : 0),
-      last - (round & 1 ? 0 : apart), n, s, set.vectors[0][0], side.out[0]);
+      *(svbool_t *)p[0], *(svbool_t *)p[1], *(svuint8_t *)v[0],
+      *(svuint8_t *)v[1], *(svuint8_t *)v[2], x[0], x[1], x[2], x[3], x[4],
+      x[5], x[6], x[7]);
 }
 
 bool agree(const Entry &entry) {
   for (int slot = 0; entry.slotKinds[slot]; ++slot)
-    if (!same(wanted.out[slot], actual.out[slot], svcntb(),
-              Kinds[entry.slotKinds[slot] - '0'], nullptr))
+    if (!same(wanted.out[slot], actual.out[slot], vectorBytes(entry),
+              Kinds[entry.slotKinds[slot] - 'a']))
       return false;
-  const int size = memoryBytes();
+  const int size = memoryBytes(entry);
   return same(wanted.end - size, actual.end - size, size,
-              Kinds[entry.memoryKind], nullptr);
+              Kinds[entry.memoryKind]);
 }
 
 // What is amiss with a function, or null.
@@ -105,7 +161,7 @@ const char *judge(int index) {
     return onSignal;
   const itimerval limit{{}, {2, 0}};
   setitimer(ITIMER_VIRTUAL, &limit, nullptr);
-  for (int round = 0; round < InputSets; ++round) {
+  for (int round = 0; round < Rounds; ++round) {
     onSignal = "invalid";
     run(want[index], wanted, round);
     onSignal = "wrong";
@@ -127,23 +183,18 @@ uint8_t *mapBeforeGuard() {
 }
 } // namespace
 
-int main(int, char **argv) {
+int main(int argc, char **argv) {
   seed = atoi(argv[1]);
-  for (int round = 0; round < InputSets; ++round)
-    for (int kind = 0; kind < KindCount; ++kind) {
-      Inputs &in = sets[round].byKind[kind];
-      fill(in, Kinds[kind], seed * InputSets + round);
-      const uint8_t *vectors[] = {in.x, in.y, in.z};
-      for (int k = 0; k < 3; ++k)
-        memcpy(sets[round].vectors[kind][k], vectors[k], MaxBytes);
-    }
+  changesRounding = argc > 2;
+  for (int round = 0; round < Rounds; ++round)
+    fill(sets[round], seed * Rounds + round);
   wanted.end = mapBeforeGuard();
   actual.end = mapBeforeGuard();
   for (int number : {SIGSEGV, SIGBUS, SIGILL, SIGTRAP, SIGVTALRM})
     signal(number, [](int) { siglongjmp(escape, 1); });
 
   for (int index = 0; want[index].function; ++index)
-    if (svcntb() <= uint64_t(want[index].maxVectorBytes))
+    if (!want[index].shortVectorsOnly || vectorBytes(want[index]) < MaxBytes)
       if (const char *verdict = judge(index))
         printf("%d %s\n", index, verdict);
 }

@@ -13,17 +13,21 @@ FLOAT_CONSTANTS = """0.0 0.0 -0.0 -0.0 1.0 1.0 1.0 -1.0 -1.0 2.0 0.5 4.0 -8.0 3.
 
 
 class Builder:
-    def __init__(self, random, catalogue, vector):
+    def __init__(self, random, target, vector):
         self.random = random
-        self.catalogue = catalogue
+        self.target = target
+        self.catalogue = target.ordinary
+        self.may_stream = False
         self.vector = vector
         self.count = 0
         self.body = []
-        self.values = [Arg(name, PREDICATE) for name in ("q", "pg")]
-        self.values += [Arg(name, vector) for name in "zyx"]
+        self.values = self.parameters()
         self.used = {value.value for value in self.values}
         self.constants = []
         self.favourite = self.all_true() if self.chance(0.45) else self.values[1]
+
+    def parameters(self):
+        return [Arg("q", PREDICATE), Arg("pg", PREDICATE), *(Arg(n, self.vector) for n in "zyx")]
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -152,6 +156,8 @@ class Builder:
         width = bits(self.vector) if self.chance(0.6) else self.pick(8, 8, 16, 32, 64)
         if self.chance(0.55):
             return self.all_true(width)
+        if self.chance(0.08):
+            return self.add(PREDICATE, f"*(const svbool_t *)(in + {self.pick(0, 32)})")
         start, end = self.pick(0, 0, 3), self.pick(0, 1, 2, 4, 8, 16, 17, 32, 64, 256, 999)
         text = self.pick(
             "svpfalse_b()",
@@ -213,17 +219,16 @@ class Builder:
             subset_of=((0, 1, 2) if op == "and" else (0,)) if zeroes else (),
             needs_quiet=op.startswith(("maxnm", "minnm")),
             reinterprets=op == "cnt",
-            wrapped=self.chance(0.06),
+            wrapped=self.chance(0.04) and not self.may_stream,
         )
 
     def random_call(self):
         """Apply some intrinsic, if possible to a value that was just made."""
         subject = self.recent(lambda t: t in VECTORS or t == PREDICATE and self.chance(0.5))
         for _ in range(30):
-            group = self.random.choices(ops.GROUPS, (46, 10, 5, 6, 10, 6, 8, 4, 7))[0]
-            candidates = self.catalogue.get(self.random.choice(sorted(group)), ())
-            if self.chance(0.97):
-                candidates = [s for s in candidates if subject.type in s.params]
+            group = self.random.choices(ops.ORDERED_GROUPS, (44, 10, 5, 6, 10, 6, 8, 5, 8))[0]
+            taking = subject.type if self.chance(0.97) else None
+            candidates = self.catalogue.forms(self.random.choice(group), taking)
             if subject.type == PREDICATE:
                 near = [s for s in candidates if {self.vector, *s.params} <= {self.vector, "b"}]
                 candidates = near or candidates
@@ -232,6 +237,12 @@ class Builder:
                 places = [at for at, t in enumerate(signature.params) if t == subject.type]
                 return self.call(signature, {self.random.choice(places): subject} if places else {})
         return subject
+
+    def call_one_of(self, names):
+        """Apply one of the named operations, if possible to a value that was just made."""
+        op, subject = self.random.choice(names), self.recent(lambda t: t in VECTORS)
+        forms = self.catalogue.forms(op, subject.type) or self.catalogue.forms(op)
+        return self.call(self.random.choice(forms), {}) if forms else self.random_call()
 
     def unused(self, start=0):
         return [value for value in self.values[start:] if value.value not in self.used]

@@ -3,8 +3,10 @@
 import re
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 from .ctype import BY_SPELLING, PREDICATE, VECTORS, bits
+from .headers import header
 
 # A lane of the result depends on the same lane of each operand only.
 LANEWISE = set(
@@ -19,7 +21,8 @@ REDUCTIONS = set("addv adda minv maxv minnmv maxnmv andv orv eorv".split())
 PREDICATE_LOGIC = set("and orr eor bic nand nor orn not mov".split())
 PERMUTES = set(
     """rev zip1 zip2 uzp1 uzp2 trn1 trn2 unpklo unpkhi ext splice compact insr tbl tbx dup_lane
-    dupq_lane lasta lastb clasta clastb""".split()
+    dupq_lane lasta lastb clasta clastb revd dup_laneq extq tblq tbxq zipq1 zipq2 uzpq1
+    uzpq2""".split()
 )
 PREDICATE_TOOLS = set(
     """ptest_any ptest_first ptest_last cntp brka brkb brkn brkpa brkpb pfirst pnext whilelt whilele
@@ -35,21 +38,20 @@ HALVES = {
 INDEXED = {
     stem + "_lane"
     for stem in """mul mla mls dot qdmulh qrdmulh qrdmlah qrdmlsh mullb mullt mlalb mlalt mlslb
-    mlslt qdmullb qdmlalt cmla cdot qrdcmlah""".split()
+    mlslt qdmullb qdmullt qdmlalb qdmlalt qdmlslb qdmlslt cmla cdot qrdcmlah usdot sudot bfdot
+    bfmlalb bfmlalt bfmlslb""".split()
 }
 OTHERS = set(
     """dot usdot mmla cdot cadd qcadd cmla qrdcmlah addp maxp minp maxnmp minnmp adalp addlbt sublbt
     subltb qdmlalbt eorbt eortb cvtlt cvtnt cvtx cvtxnt lsl_wide lsr_wide asr_wide cmpeq_wide
     cmpne_wide cmplt_wide cmpge_wide match nmatch histcnt index dupq recps rsqrts recpx tssel tsmul
-    adrb adrh adrw adrd""".split()
+    adrb adrh adrw adrd sudot usmmla bfdot bfmlalb bfmlalt bfmmla bfmlslt clamp recpe rsqrte expa
+    histseg aese aesimc pmullb pmullt_pair""".split()
 )
 GROUPS = (LANEWISE, COMPARES, REDUCTIONS, PREDICATE_LOGIC, PERMUTES, PREDICATE_TOOLS)
 GROUPS += (HALVES, INDEXED, OTHERS)
+ORDERED_GROUPS = [sorted(group) for group in GROUPS]
 
-# Variants that need more than SVE2, I8MM and the bit permutes.
-LATER_EXTENSIONS = re.compile(
-    r"svdot(_lane)?_(f|[su]32_[su]16)|svcompact_[suf](8|16)|svmmla_f|svcvt(lt|x?nt)_.*_z"
-)
 SHIFTS_RIGHT = re.compile(r"asrd|rshr|r?sra|sri|xar|q?r?shru?n[bt]")
 PATTERNS = "POW2 VL1 VL2 VL3 VL4 VL5 VL7 VL8 VL16 VL32 VL64 VL256 MUL4 MUL3 ALL".split()
 
@@ -62,7 +64,7 @@ class Signature:
     result: str
     params: tuple  # types, or for an immediate the tuple of its values
 
-    @property
+    @cached_property
     def governing(self):
         """The position of the governing predicate, or None."""
         if self.op in PERMUTES and self.result == PREDICATE or PREDICATE not in self.params:
@@ -81,12 +83,14 @@ def with_immediates(op, result, params):
         params[last] = (0, 90, 180, 270)
     if op in INDEXED:
         at = last - bool(rotates)
-        group = 4 if "dot" in op else 2 if rotates else 1
+        group = bits(result) // bits(params[at - 1]) if "dot" in op else 2 if rotates else 1
         params[at] = tuple(range(128 // bits(params[at - 1]) // group))
     elif SHIFTS_RIGHT.fullmatch(op):
         params[last] = tuple(range(1, bits(result) + 1))
     elif re.fullmatch(r"sli|qshlu|shll[bt]", op):
         params[last] = tuple(range(bits(params[last - 1])))
+    elif op in ("dup_laneq", "extq"):
+        params[last] = tuple(range(128 // bits(result)))
     elif op == "ext":
         params[last] = (0, 1, 2, 3, *(width // bits(result) for width in (128, 256, 2040)))
     elif re.match(r"q(inc|dec)[bhwd]", op):
@@ -94,23 +98,36 @@ def with_immediates(op, result, params):
     return tuple(params)
 
 
-def read_catalogue(header):
-    """Signatures by operation."""
+@cache
+def all_signatures():
     wanted = set().union(*GROUPS)
     types = {**BY_SPELLING, "enum svpattern": tuple("SV_" + name for name in PATTERNS)}
-    catalogue = defaultdict(list)
-    for result, name, listed in re.findall(r"^__ai .*\n(\w+) (sv\w+)\((.*)\);", header, re.M):
+    signatures = []
+    declared = re.findall(r"^__ai .*\n(\w+) (sv\w+)\((.*)\);", header("arm_sve.h"), re.M)
+    for result, name, listed in declared:
         words = name[2:].split("_")
         form = words.pop() if words[-1] in ("m", "x", "z") else ""
-        op = "_".join(w for w in words if not re.fullmatch(r"n|b|[sufb]\d+(base|offset|index)?", w))
+        op = "_".join(w for w in words if not re.fullmatch(r"n|b|(bf|[sufb])\d+\w*", w))
         spelt = [result, *([] if listed == "void" else listed.split(", "))]
         if op not in wanted or not all(text in types for text in spelt):
             continue
-        if LATER_EXTENSIONS.match(name):
-            continue
         result, *params = (types[text] for text in spelt)
-        catalogue[op].append(Signature(name, op, form, result, with_immediates(op, result, params)))
-    return dict(catalogue)
+        signatures.append(Signature(name, op, form, result, with_immediates(op, result, params)))
+    return signatures
+
+
+class Catalogue:
+    """The signatures that have one of the given names."""
+
+    def __init__(self, names):
+        self.named = {s.name: s for s in all_signatures() if s.name in names}
+        self.index = defaultdict(list)
+        for signature in self.named.values():
+            for type_ in (None, *set(signature.params)):
+                self.index[signature.op, type_].append(signature)
+
+    def forms(self, op, taking=None):
+        return self.index.get((op, taking), ())
 
 
 def vector_widths(signature):

@@ -1,9 +1,9 @@
-"""Whole functions: straight-line code, branches and loops."""
+"""The parts that families make functions of: straight-line code, branches and loops."""
 
-from random import Random
+from contextlib import contextmanager
 
 from .builder import Builder
-from .ctype import BOOL, FLOATS, PREDICATE, VECTORS, VOID, bits, is_float, scalar
+from .ctype import BOOL, PREDICATE, VOID, bits, is_float, scalar
 from .idioms import add_idiom
 from .loops import make_loop
 from .memory import Memory
@@ -11,13 +11,13 @@ from .program import SLOTS, Arg, Block, Output, Program, Role
 
 
 class Generator:
-    def __init__(self, name, catalogue, strict_aliasing):
-        random = Random(name)
-        self.name = name
-        self.builder = Builder(random, catalogue, random.choice(VECTORS + FLOATS + ["s32", "u32"]))
+    def __init__(self, random, target, vector, strict_aliasing):
+        self.builder = Builder(random, target, vector)
         self.memory = Memory(self.builder, strict_aliasing)
         self.memory_share = random.choice((0, 0, 0, 0.15, 0.7))
         self.stride = random.choice((1,) * 12 + (2, 3, 4))
+        self.element_bytes = bits(vector) // 8 * self.stride
+        self.slots = 0
 
     def steps(self, count):
         builder = self.builder
@@ -53,12 +53,18 @@ class Generator:
             text = f"svptest_{builder.pick('any', 'any', 'first', 'last')}({{0}}, {{1}})"
         return builder.add(BOOL, text, *predicates)
 
-    def guarded(self, opening, condition, fill):
+    @contextmanager
+    def block(self, opening, *args, closing="}", optional=False):
+        """Puts the steps that are made within it between `opening`, a format, and `closing`."""
         builder = self.builder
-        builder.used.add(condition.value)
+        builder.used.update(arg.value for arg in args)
         with builder.scope() as body:
+            yield
+        builder.body.append(Block(opening, args, tuple(body), closing, optional))
+
+    def guarded(self, opening, condition, fill):
+        with self.block(opening, condition, optional=True):
             fill()
-        builder.body.append(Block(opening, (condition,), tuple(body), optional=True))
 
     def branch(self):
         builder = self.builder
@@ -88,15 +94,10 @@ class Generator:
         else:
             op = builder.pick(*"add add add mla max min eor orr and sub mul maxnm qadd".split())
             form = builder.pick("m", "m", "m", "m", "x", "z")
-            fits = [
-                s
-                for s in builder.catalogue.get(op, ())
-                if s.form == form and s.params[1:3] == (type_, type_)
-            ]
             result = value
-            if fits:
+            if signature := builder.catalogue.named.get(f"sv{op}_{type_}_{form}"):
                 under = builder.all_true() if form == "x" else builder.favourite
-                result = builder.call(fits[0], {0: under, 1: total, 2: value})
+                result = builder.call(signature, {0: under, 1: total, 2: value})
         self.write(variable, result)
 
     def array_access(self, stores, predicate, place):
@@ -135,8 +136,9 @@ class Generator:
     def loop(self):
         builder, type_ = self.builder, self.builder.vector
         total = scalar(type_ if is_float(type_) else "u64")
+        sums = not is_float(type_) or f"svadda_{type_}" in builder.catalogue.named
         types = builder.random.choices(
-            (type_, total, PREDICATE), (8, 2, 1), k=builder.pick(0, 1, 1, 2)
+            (type_, total, PREDICATE), (8, 2 * sums, 1), k=builder.pick(0, 1, 1, 2)
         )
         variables = [self.variable(t) for t in types]
         loop = make_loop(builder, self.stride)
@@ -154,26 +156,21 @@ class Generator:
         for variable in variables:
             self.read(variable)
 
-    def finish(self, outputs):
-        builder = self.builder
-        body = (*builder.body, *(Output((value,)) for value in outputs))
-        element_bytes = bits(builder.vector) // 8 * self.stride
-        return Program(self.name, builder.vector, self.memory.type, element_bytes, body)
+    def output(self, values):
+        for value in values[: SLOTS - self.slots]:
+            self.builder.body.append(Output((value,)))
+            self.builder.used.add(value.value)
+            self.slots += 1
 
-    def program(self, loop_share):
+    def output_unused(self):
+        """Shows every value that nothing uses, and at times gives one a second user."""
         builder = self.builder
-        if builder.chance(loop_share):
-            self.steps(builder.pick(0, 0, 1))
-            self.loop()
-            self.steps(builder.pick(0, 0, 1))
-        else:
-            self.steps(builder.random.randint(1, 5))
-            if builder.chance(0.15):
-                self.branch()
-                self.steps(builder.pick(1, 2))
         shared = [builder.random.choice(builder.values)] if builder.chance(0.2) else []
-        return self.finish((shared + builder.unused())[-SLOTS:])
+        self.output(shared + builder.unused())
 
-    def small_program(self):
-        self.steps(self.builder.pick(1, 2, 2, 3))
-        return self.finish(self.builder.unused()[-1:])
+    def program(self, name, exact=False):
+        builder, memory = self.builder, self.memory
+        body = tuple(builder.body)
+        return Program(
+            name, builder.vector, memory.type, self.element_bytes, body, memory.alignment, exact
+        )

@@ -6,6 +6,7 @@ and types are filled in. A name in capitals stands for one operation of its clas
 """
 
 import ast
+from functools import cache
 
 from .ctype import INTEGERS, PREDICATE, VECTORS, bits, is_scalar, scalar, with_bits
 
@@ -70,11 +71,48 @@ LAST(k); LAST(rev(x)); LAST(insr(x, c)); LAST(index(c, d)); OP(index(c, d), c); 
 add(index(c, 1), index(d, c)); RED(k); RED(rev(x)); RED(sel(p, x, k)); RED(sel(p, x, dup(0)))
 RED(dup_z(p, 1)); RED(OP(x, y)); RED(index(c, d)); RED(compact(x)); RED(WIDEN(h)); RED(PERM(x, y))
 """
-IDIOMS = [statement.value for statement in ast.parse(SOURCE).body]
+
+
+def parse(source):
+    """The patterns in a text like SOURCE."""
+    return [statement.value for statement in ast.parse(source.strip()).body]
+
+
+IDIOMS = parse(SOURCE)
+text_of = cache(ast.unparse)
 
 
 class Unfit(Exception):
     """No intrinsic takes these operands."""
+
+
+def places(signature, types):
+    """The parameter that takes each value, or None if they do not fit. A number has no type."""
+    skipped = len(signature.params) - len(types)
+    if skipped not in (0, 0 if signature.governing is None else signature.governing + 1):
+        return None
+    for given, type_ in zip(types, signature.params[skipped:]):
+        if not given:
+            fits = type_ not in (PREDICATE, "bool")
+        else:
+            fits = given == type_ or given in INTEGERS and type_ in INTEGERS
+        if not fits:
+            return None
+    return range(skipped, len(signature.params))
+
+
+@cache
+def best_fits(catalogue, op, form, types, own_type):
+    """The signatures, with their places, that need the fewest conversions."""
+    ranked = {}
+    for signature in catalogue.forms(op):
+        if form in ("", signature.form) and (taken := places(signature, types)) is not None:
+            exact = sum(signature.params[at] == given for at, given in zip(taken, types))
+            own = own_type in (signature.result, *signature.params)
+            own = own or f"_b{bits(own_type)}" in signature.name
+            rank = exact, op == "dup" and not signature.form, own
+            ranked.setdefault(rank, []).append((signature, taken))
+    return ranked[max(ranked)] if ranked else []
 
 
 class Instance:
@@ -101,7 +139,8 @@ class Instance:
             )
         if name == "k":
             return builder.splat(self.type)
-        type_ = with_bits(self.type, width // {"h": 2, "g": 2, "e": 4, "f": 4}.get(name, 1))
+        divisor = {"h": 2, "g": 2, "e": 4, "f": 4}.get(name)
+        type_ = with_bits(self.type, width // divisor) if divisor else self.type
         if type_ not in VECTORS:
             raise Unfit
         value = builder.unknown_vector(type_)
@@ -109,7 +148,7 @@ class Instance:
 
     def evaluate(self, node):
         """An Arg, a number, or None for any constant."""
-        key = ast.unparse(node)
+        key = text_of(node)
         if isinstance(node, ast.Name) and key not in self.numbers:
             if key not in self.known or self.slips():
                 self.known[key] = self.leaf(key)
@@ -126,48 +165,19 @@ class Instance:
             if op not in self.known or builder.chance(0.25):
                 self.known[op] = builder.random.choice(CLASSES[op].split())
             op = self.known[op]
-        fits = []
-        for signature in builder.catalogue.get(op.rstrip("_"), ()):
-            places = self.places(signature, values) if form in ("", signature.form) else None
-            if places is not None:
-                fits.append((self.preference(signature, places, values), signature, places))
+        types = tuple(getattr(value, "type", None) for value in values)
+        fits = best_fits(builder.catalogue, op.rstrip("_"), form, types, self.type)
         if not fits:
             raise Unfit
-        _, signature, places = max(fits, key=lambda fit: fit[0])
-        given = {at: self.convert(v, signature.params[at]) for at, v in zip(places, values)}
+        usual = [fit for fit in fits if fit[0].form == self.form]
+        signature, taken = builder.random.choice(usual if usual and builder.chance(0.93) else fits)
+        given = {at: self.convert(v, signature.params[at]) for at, v in zip(taken, values)}
         if signature.governing is not None and not builder.chance(0.12):
             given.setdefault(signature.governing, self.governing)
         if signature.governing == 1 and 2 in given and builder.chance(0.6):
             if signature.params[0] == signature.params[2]:
                 given.setdefault(0, given[2])
         return builder.call(signature, given)
-
-    @staticmethod
-    def places(signature, values):
-        """The parameter that takes each value, or None if they do not fit."""
-        skipped = len(signature.params) - len(values)
-        if skipped not in (0, 0 if signature.governing is None else signature.governing + 1):
-            return None
-        for value, type_ in zip(values, signature.params[skipped:]):
-            if not hasattr(value, "type"):
-                fits = type_ not in (PREDICATE, "bool")
-            else:
-                fits = value.type == type_ or value.type in INTEGERS and type_ in INTEGERS
-            if not fits:
-                return None
-        return range(skipped, len(signature.params))
-
-    def preference(self, signature, places, values):
-        types = [signature.params[at] for at in places]
-        exact = sum(getattr(value, "type", None) == type_ for value, type_ in zip(values, types))
-        own = self.type in (signature.result, *signature.params)
-        own = own or f"_b{bits(self.type)}" in signature.name
-        form = 0.7 * (signature.form == self.form) + 5 * (
-            signature.op == "dup" and not signature.form
-        )
-        return (
-            8 * exact + 2 * own + form + self.builder.random.random() * self.builder.pick(0.6, 0.8)
-        )
 
     def convert(self, value, type_):
         builder = self.builder
@@ -180,12 +190,12 @@ class Instance:
         return builder.splat(type_, builder.literal(scalar(type_), value))
 
 
-def add_idiom(builder):
+def add_idiom(builder, idioms=IDIOMS):
     for _ in range(8):
         sizes = len(builder.body), len(builder.values)
         used = set(builder.used)
         try:
-            return Instance(builder).evaluate(builder.random.choice(IDIOMS))
+            return Instance(builder).evaluate(builder.random.choice(idioms))
         except Unfit:
             del builder.body[sizes[0] :], builder.values[sizes[1] :]
             builder.used = used

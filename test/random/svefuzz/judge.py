@@ -1,37 +1,49 @@
 """Compiles and runs batches of programs, and says which of them fail."""
 
-import os
-import subprocess
+import re
 import tempfile
-import threading
+from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import weights
+from svetools.process import ToolError, attempt, run
 
-from .program import PRELUDE, costed_source, runnable_source
+from . import headers
+from .program import costed_source, runnable_source
 
-HERE = Path(__file__).resolve().parent
-GAUNTLET = Path(weights.__file__).parent
-CLANG = ["clang++-22", "--target=aarch64-linux-gnu", "-march=armv9-a+i8mm+sve2-bitperm"]
-CLANG += ["-std=c++17", "-w", "-fno-exceptions", "-fno-crash-diagnostics"]
-
-
-class ToolError(Exception):
-    """A failure that says nothing about the compiler under test."""
+CLANG = [*headers.CLANG, "-fno-crash-diagnostics", "-fno-caret-diagnostics"]
+RUNNER = Path(__file__).resolve().parent.parent / "runner.cpp"
+REMARK = re.compile(r"^.*remark: (.*) \[-Rpass=(.*)\]\n", re.M)
 
 
 @dataclass(frozen=True)
 class Setup:
     """How one batch is built and run."""
 
-    language: tuple  # flags that a precompiled header must share
+    shared: tuple  # flags of the reference too
     flags: tuple
+    plugin: Path | None
+    options: tuple  # the plugin's
     lengths: tuple
     input_seed: int
 
     def for_stock(self):
-        return replace(self, flags=tuple(f for f in self.flags if f == "-fno-strict-aliasing"))
+        return replace(self, plugin=None, options=())
+
+    def words(self):
+        """The tested build's flags, but for the plugin itself."""
+        return [*self.shared, *self.flags, *(w for o in self.options for w in ("-mllvm", o))]
+
+    def compiling(self):
+        plugin = [f"-fpass-plugin={self.plugin}"] if self.plugin else []
+        return [*self.words(), *plugin, "-fverify-intermediate-code"]
+
+    def linking(self):
+        if "-ffat-lto-objects" in self.flags or not any("-flto" in f for f in self.flags):
+            return []
+        plugin = [f"-Wl,--load-pass-plugin={self.plugin}"] if self.plugin else []
+        return [*(f for f in self.flags if f.startswith(("-flto", "-O"))), *self.shared, *plugin]
 
 
 @dataclass(frozen=True)
@@ -41,96 +53,106 @@ class Failure:
     detail: str
 
 
-def run(*command):
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True)
-    if done.returncode:
-        raise ToolError(f"{command[0]} failed: {done.stderr.strip()[-2000:]}")
-    return done.stdout
+class Stopped(Exception):
+    """A tool did not survive a batch, so the culprit is not known yet."""
+
+    def __init__(self, kind, output):
+        lines = [line[:200] for line in output.splitlines() if "Program arguments" not in line]
+        self.kind, self.detail = kind, "\n".join(lines[:8])
+        named = re.search(r"fn(\d+)_|got_(\d+)", output)
+        self.suspect = named and int(named[1] or named[2])
+
+
+def build(count, *arguments, kind="crash"):
+    """What the compiler prints."""
+    done = attempt(10 + count // 8, *CLANG, *arguments)
+    if not done.returncode:
+        return done.stdout
+    output = REMARK.sub("", done.stdout)
+    if done.returncode == -9:
+        raise Stopped("hang", "the compiler ran out of CPU time")
+    if not count or re.search(r"\.cpp:\d+:\d+: error", output) and "in backend" not in output:
+        raise ToolError(f"the compiler refused its input: {output.strip()[:2000]}")
+    raise Stopped(kind, output)
 
 
 class Judge:
-    def __init__(self, work, qemu):
+    def __init__(self, work, emulator):
         self.work = work
-        self.qemu = qemu
-        self.lock = threading.Lock()
-        self.headers = {}
-        self.support = [work / "runner.o", work / "harness.o"]
-        for source, obj in zip(
-            (HERE.parent / "runner.cpp", GAUNTLET / "harness.cpp"), self.support
-        ):
-            run(*CLANG, "-O1", f"-I{GAUNTLET}", "-c", source, "-o", obj)
-        (work / "prelude.h").write_text(PRELUDE)
+        self.emulator = emulator
+        self.runner = work / "runner.o"
+        flags = "-march=armv8.2-a+sve -O2 -fno-builtin -fno-strict-aliasing -fno-vectorize"
+        run(*CLANG, *flags.split(), "-fno-slp-vectorize", "-c", RUNNER, "-o", self.runner)
 
-    def header(self, language):
-        with self.lock:
-            if language not in self.headers:
-                made = self.work / f"{len(self.headers)}.pch"
-                run(*CLANG, *language, "-xc++-header", self.work / "prelude.h", "-o", made)
-                self.headers[language] = made
-            return self.headers[language]
+    def check_flags(self, setup):
+        """An empty file shows up bad flags before they are mistaken for crashes."""
+        build(0, *setup.compiling(), "-xc++", "-c", "/dev/null", "-o", self.work / "empty.o")
 
-    def compile(self, source, count, language, flags, obj):
-        """None, or the kind and text of the compiler's failure."""
-        # Limit CPU time, not wall time, so that a busy machine raises no false alarm.
-        command = ["prlimit", f"--cpu={10 + count // 4}", "--core=0", *CLANG, *language, *flags]
-        command += ["-include-pch", self.header(language), "-xc++", "-c", "-", "-o", obj]
-        environment = {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
-        done = subprocess.run(
-            command, input=source, capture_output=True, text=True, env=environment
-        )
-        if not done.returncode:
-            return None
-        if done.returncode == -9:
-            return "hang", "the compiler ran out of CPU time"
-        if not count or "<stdin>:" in done.stderr.partition("\n")[0]:
-            raise ToolError(f"the compiler refused its input: {done.stderr.strip()[:2000]}")
-        lines = [line[:200] for line in done.stderr.splitlines() if "Program arguments" not in line]
-        return "crash", "\n".join(lines[:8])
+    @staticmethod
+    def write(folder, source):
+        (folder / "acle.h").write_text(headers.declarations(source))
+        (folder / "batch.cpp").write_text(source)
+        return ["-include", folder / "acle.h", "-c", folder / "batch.cpp"]
 
-    def isolate(self, programs, problem, check, limit):
-        """Bisect a batch that the compiler does not survive."""
-        if len(programs) == 1:
-            return [Failure(programs[0], *problem)]
-        middle = len(programs) // 2
-        found = check(programs[:middle], limit)
-        if len(found) < limit:
-            found += check(programs[middle:], limit - len(found))
-        return found or [Failure(programs[0], "invalid", f"only in a batch: {problem[1]}")]
-
-    def wrong(self, programs, setup, limit):
-        """Programs that differ from their -O0 build; the search may stop after `limit`."""
-        source = runnable_source(programs)
-        with tempfile.TemporaryDirectory(dir=self.work) as folder:
-            want, got, runner = (Path(folder) / name for name in ("want.o", "got.o", "runner"))
-            flags = ("-DTABLE=got", "-fverify-intermediate-code", *setup.flags)
-            problem = self.compile(source, len(programs), setup.language, flags, got)
-            if not problem:
-                problem = self.compile(source, len(programs), ("-O0",), ("-DTABLE=want",), want)
-                problem = problem and ("invalid", problem[1])
-            if problem:
-                return self.isolate(programs, problem, lambda p, n: self.wrong(p, setup, n), limit)
-            run(*CLANG, "-static", "-fuse-ld=lld", *self.support, want, got, "-o", runner)
+    def verdicts(self, source, count, setup, fired=None):
+        """The kind and detail of each failure, by the function's number in `source`."""
+        with tempfile.TemporaryDirectory(dir=self.work) as name:
+            folder = Path(name)
+            want, got, runner = folder / "want.o", folder / "got.o", folder / "runner"
+            given = self.write(folder, source)
+            counting = ["-Rpass=svefold"] if fired is not None and setup.plugin else []
+            remarks = build(count, *given, *setup.compiling(), *counting, "-DTABLE=got", "-o", got)
+            build(count, *given, *setup.shared, "-DTABLE=want", "-o", want, kind="invalid")
+            objects = self.runner, want, got
+            build(count, "-static", "-fuse-ld=lld", *setup.linking(), *objects, "-o", runner)
+            arguments = [setup.input_seed, *["rounding"] * ("-frounding-math" in setup.shared)]
             found = {}
             for bits in setup.lengths:
-                cpu = f"max,sve-default-vector-length={bits // 8}"
-                for line in run(self.qemu, "-cpu", cpu, runner, setup.input_seed).splitlines():
-                    index, kind = int(line.split()[0]), line.split()[1]
-                    found.setdefault(index, Failure(programs[index], kind, f"at {bits} bits"))
-        return [found[index] for index in sorted(found)]
+                command = self.emulator.command(bits)
+                # Without this, QEMU runs every instruction in streaming mode too.
+                command[-1] += ",sme_fa64=off"
+                done = attempt(60 + count, *command, runner, *arguments)
+                if done.returncode:
+                    raise Stopped("wrong", f"the runner died at {bits} bits\n{done.stdout}")
+                for index, kind in map(str.split, done.stdout.splitlines()):
+                    found.setdefault(int(index), (kind, f"at {bits} bits"))
+        if counting:
+            fired.update(Counter(map(rewrite_name, REMARK.findall(remarks))))
+        return dict(sorted(found.items()))
 
-    def worse(self, programs, setup, limit):
+    def isolate(self, programs, stop, check, limit):
+        """Tries the function that the crash names on its own, or else each half of the batch."""
+        if len(programs) == 1:
+            return [Failure(programs[0], stop.kind, stop.detail)]
+        at, middle = stop.suspect, len(programs) // 2
+        parts = programs[:middle], programs[middle:]
+        if at is not None and at < len(programs):
+            parts = [programs[at]], programs[:at] + programs[at + 1 :]
+        found = check(parts[0], limit)
+        if len(found) < limit:
+            found += check(parts[1], limit - len(found))
+        return found or [Failure(programs[0], "invalid", f"only in a batch: {stop.detail}")]
+
+    def wrong(self, programs, setup, limit, fired=None):
+        """Programs that differ from their -O0 build; the search may stop after `limit`."""
+        try:
+            found = self.verdicts(runnable_source(programs), len(programs), setup, fired)
+        except Stopped as stop:
+            return self.isolate(programs, stop, lambda p, n: self.wrong(p, setup, n, fired), limit)
+        return [Failure(programs[index], *verdict) for index, verdict in found.items()]
+
+    def listing(self, programs, setup):
+        with tempfile.TemporaryDirectory(dir=self.work) as name:
+            obj, given = Path(name) / "costed.o", self.write(Path(name), costed_source(programs))
+            build(len(programs), *given, *setup.compiling(), "-ffunction-sections", "-o", obj)
+            return weights.disassemble(obj)
+
+    def worse(self, programs, setup, limit, fired=None):
         """Programs whose code costs more than stock's."""
-        source = costed_source(programs)
-        listings = []
-        with tempfile.TemporaryDirectory(dir=self.work) as folder:
-            obj = Path(folder) / "costed.o"
-            for flags in (setup.flags, setup.for_stock().flags):
-                flags = ("-ffunction-sections", "-fverify-intermediate-code", *flags)
-                if problem := self.compile(source, len(programs), setup.language, flags, obj):
-                    return self.isolate(
-                        programs, problem, lambda p, n: self.worse(p, setup, n), limit
-                    )
-                listings.append(weights.disassemble(obj))
+        try:
+            listings = [self.listing(programs, side) for side in (setup, setup.for_stock())]
+        except Stopped as stop:
+            return self.isolate(programs, stop, lambda p, n: self.worse(p, setup, n), limit)
         found = []
         for number, program in enumerate(programs):
             got, stock = (listing[str(number)] for listing in listings)
@@ -146,3 +168,11 @@ class Judge:
         suspects = [failure.program for failure in found]
         wrong = self.wrong(suspects, setup.for_stock(), len(suspects))
         return [f for f in found if all(f.program is not w.program for w in wrong)]
+
+
+def rewrite_name(remark):
+    """A rule's name, or for another pass its message without the figures."""
+    message, pass_name = remark
+    if rule := re.match(r"(\w+): ", message):
+        return rule[1]
+    return f"{pass_name}: {re.sub(r'[0-9]+', 'N', message)}"

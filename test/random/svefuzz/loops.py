@@ -70,6 +70,8 @@ def make_loop(builder, stride):
     width, number = bits(builder.vector), builder.fresh("")
     shapes = {**COUNTED, **ONE_VECTOR}
     name = builder.pick("for", "for", "for", "do", *shapes)
+    if name == "first-faulting" and builder.may_stream:
+        name = "for"
     if stride > 1 and name in ("bump", "pointer"):
         name = "countdown"
     vectors = builder.pick(1, 1, 1, 1, 2) if name in COUNTED else 1

@@ -4,6 +4,12 @@ from .ctype import INTEGERS, VOID, bits, is_float, lane_count, scalar, spelling,
 from .program import Arg, Role
 
 LETTERS = {8: "b", 16: "h", 32: "w"}
+# No access from `m` or `m2` meets one from here.
+FAR = "(m + 12 * svcntb() + 320)"
+
+
+def retyped(text, old, new):
+    return text if old == new else f"svreinterpret_{new}_{old}({text})"
 
 
 class Memory:
@@ -13,6 +19,7 @@ class Memory:
         self.builder = builder
         self.type = builder.vector
         self.strict_aliasing = strict_aliasing
+        self.alignment = bits(self.type) // 8
         self.places = []
         self.shapes = []
         self.tuples = []
@@ -23,7 +30,7 @@ class Memory:
         if is_float(type_):
             return type_, type_
         if not loop and not self.strict_aliasing and builder.chance(0.2):
-            type_ = builder.random.choice(INTEGERS)
+            type_, self.alignment = builder.random.choice(INTEGERS), 8
         narrower = [w for w in ((8,) if self.strict_aliasing else LETTERS) if w < bits(type_)]
         if narrower and builder.chance(0.25):
             return type_, builder.pick("s", "u") + str(builder.random.choice(narrower))
@@ -43,17 +50,23 @@ class Memory:
     def transfer(self, stores, shape, predicate, address, mode="", args=(), stem="1"):
         """One load or store. `address` is a format whose {1} and on are `args`."""
         type_, stored = shape
-        if stores:
+        moved = type_
+        if stores and stored != type_:
             stored = with_bits(type_, bits(stored))
+        if stored == type_ in INTEGERS and bits(type_) > 8 and not self.strict_aliasing:
+            # Integers that travel as floats: nothing computes with them, so their bits stay.
+            stored = moved = f"f{bits(type_)}" if self.builder.chance(0.12) else type_
         pointer = spelling(scalar(stored))
         address = address.replace("@", f"({pointer} *)")
         args = [Arg(predicate.value, predicate.type, Role.GOVERNING), *args]
-        if stored != type_:
+        if stored != moved:
             stem += ("" if stores else stored[0]) + LETTERS[bits(stored)]
         if not stores:
-            return self.builder.add(type_, f"svld{stem}{mode}_{type_}({{0}}, {address})", *args)
+            text = f"svld{stem}{mode}_{moved}({{0}}, {address})"
+            return self.builder.add(type_, retyped(text, moved, type_), *args)
         data = Arg(self.builder.unknown_vector(type_).value, type_, Role.ACTIVE)
-        text = f"svst{stem}{mode}_{type_}({{0}}, {address}, {{{len(args)}}})"
+        value = retyped(f"{{{len(args)}}}", type_, moved)
+        text = f"svst{stem}{mode}_{moved}({{0}}, {address}, {value})"
         return self.builder.add(VOID, text, *args, data, needs_quiet=True)
 
     def structure(self, stores, count, predicate, address):
@@ -100,6 +113,11 @@ class Memory:
             bases = f"svadd_n_u64_x({{0}}, svreinterpret_u64({lanes}), (uint64_t)(@{place}))"
             return self.transfer(stores, shape, predicate, bases, f"_{verb}_u64base", args)
         mode = f"_{verb}_{type_}{unit}"
+        if width == 64 and builder.chance(0.2):
+            # The base is null, and the offsets hold whole addresses.
+            start = f"(uintptr_t)(@{place})" + f" / {size}" * (unit == "index")
+            lanes = f"svadd_n_{type_}_x({{0}}, {lanes}, {start})"
+            return self.transfer(stores, shape, predicate, f"@0, {lanes}", mode, args)
         return self.transfer(stores, shape, predicate, f"@{place}, {lanes}", mode, args)
 
     def local_array(self):
@@ -133,7 +151,7 @@ class Memory:
         if roll < 0.24:
             count = len(self.tuples[-1]) if self.tuples else builder.pick(2, 2, 3, 4)
             return self.structure(stores, count, predicate, "@" + place)
-        if roll < 0.5 and bits(shape[0]) >= 32:
+        if roll < 0.5 and bits(shape[0]) >= 32 and not builder.may_stream:
             return self.scattered(stores, shape, predicate, place)
         if shape[0] == shape[1] and builder.chance(0.2):
             stem = "nt1" if stores else builder.pick("nt1", "1rq")

@@ -8,12 +8,22 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from .ctype import PREDICATE, VECTORS, VOID, bits, is_float, is_scalar, scalar, spelling
+from .ctype import BFLOAT, VECTORS, VOID, bits, is_float, is_scalar, scalar, spelling
 
-PRELUDE = """#include <arm_sve.h>
-struct Entry { void *function; int argument, memory, element, maxLength; const char *slots; };
+ENTRY = """struct Entry {
+  void *function; unsigned parameters; int argument, memory, element, alignment;
+  bool streams, shortVectorsOnly; const char *slots;
+};
 """
-KINDS = ["8", "16", "32", "64", "f16", "f32", "f64"]
+PARAMETERS = {
+    **dict.fromkeys(("pg", "q"), "svbool_t "),
+    **dict.fromkeys("xyz", "{vector} "),
+    **dict.fromkeys(("m", "m2", "a", "b"), "uint8_t *"),
+    **dict.fromkeys("ns", "uint64_t "),
+    "in": "const uint8_t *",
+    "out": "uint8_t *",
+}
+KINDS = ["8", "16", "32", "64", "f16", "f32", "f64", BFLOAT, "exact f16", "exact f32", "exact f64"]
 SLOTS = 16
 # QEMU 7.2 computes these wrongly above 1024 bits.
 SHORT_VECTORS_ONLY = re.compile(r"svqxtn[bt]_u64")
@@ -71,11 +81,15 @@ class Program:
     memory: str  # lane type of the memory's contents
     element_bytes: int  # the arrays `a` and `b` have `n` elements of this size
     body: tuple
+    alignment: int = 8  # of `m` and `m2`
+    exact: bool = False  # floats start as whole numbers up to 4, `z` as powers of two
 
 
-def kind(type_):
+def kind(type_, exact=False):
     type_ = type_.rstrip(".")
-    return KINDS.index(type_ if is_float(type_) else type_[1:]) if type_ in VECTORS else 0
+    if type_ not in VECTORS:
+        return 0
+    return KINDS.index("exact " * exact + type_ if is_float(type_) else type_[1:])
 
 
 def input_value(type_, number):
@@ -89,6 +103,9 @@ def without_nans(text, type_, instead):
     if is_scalar(type_):
         return f"({text} != {text} ? ({spelling(type_)}){instead} : {text})"
     nans = f"svcmpuo_{type_}(svptrue_b8(), {text}, {text})"
+    if type_ == BFLOAT:
+        doubled = f"svlsl_n_u16_x(svptrue_b8(), svreinterpret_u16_bf16({text}), 1)"
+        nans = f"svcmpgt_n_u16(svptrue_b8(), {doubled}, 0xff00)"
     return f"svdup_n_{type_}_m({text}, {nans}, {instead})"
 
 
@@ -152,7 +169,7 @@ class Writer:
 
     def output(self, arg):
         address = f"(out + {256 * len(self.slots)})"
-        self.slots.append(kind(arg.type))
+        self.slots.append(arg.type)
         if arg.type not in VECTORS:
             return f"*({spelling(arg.type)} *){address} = {arg.value};"
         predicate = self.defined.get(arg.value) or "svptrue_b8()"
@@ -172,13 +189,10 @@ class Writer:
                 self.lines.append(indent + self.step(item))
 
 
-def function(program, head, lines):
-    vector, predicate = spelling(program.vector), spelling(PREDICATE)
-    return (
-        f"{head}({predicate} pg, {predicate} q, {vector} x, {vector} y, {vector} z,\n"
-        "    uint8_t *m, uint8_t *m2, uint8_t *a, uint8_t *b, uint64_t n, uint64_t s,\n"
-        "    const uint8_t *in, uint8_t *out) {\n" + "\n".join(lines) + "\n}\n"
-    )
+def function(program, head, names, text):
+    vector = spelling(program.vector)
+    listed = ", ".join(PARAMETERS[name].format(vector=vector) + name for name in names)
+    return f"// {program.name}\n{head}({listed}) {{\n{text}\n}}\n"
 
 
 def runnable_source(programs):
@@ -187,13 +201,23 @@ def runnable_source(programs):
     for number, program in enumerate(programs):
         writer = Writer()
         writer.body(program.body)
-        functions.append(function(program, f"static void f{number}", writer.lines))
-        longest = 128 if SHORT_VECTORS_ONLY.search(functions[-1]) else 256
-        entries.append(
-            f"  {{(void *)f{number}, {kind(program.vector)}, {kind(program.memory)}, "
-            f'{program.element_bytes}, {longest}, "{"".join(map(str, writer.slots))}"}},\n'
+        assert len(writer.slots) <= SLOTS, program.name
+        text = "\n".join(writer.lines)
+        words = set(re.findall(r"\b[a-z]\w?\b|\bout\b", text))
+        names = [name for name in PARAMETERS if name in words]
+        functions.append(function(program, f"static void fn{number}_", names, text))
+        fields = (
+            sum(1 << at for at, name in enumerate(PARAMETERS) if name in words),
+            kind(program.vector, program.exact),
+            kind(program.memory, program.exact),
+            program.element_bytes,
+            program.alignment,
+            int("_streaming" in text),
+            int(bool(SHORT_VECTORS_ONLY.search(text))),
         )
-    return "".join([*functions, "extern const Entry TABLE[] = {\n", *entries, "  {}};\n"])
+        slots = "".join(chr(ord("a") + kind(type_, program.exact)) for type_ in writer.slots)
+        entries.append(f'  {{(void *)fn{number}_, {", ".join(map(str, fields))}, "{slots}"}},\n')
+    return "".join([*functions, ENTRY, "extern const Entry TABLE[] = {\n", *entries, "  {}};\n"])
 
 
 def costed_source(programs):
@@ -205,5 +229,6 @@ def costed_source(programs):
         writer.body(body[:-1] if returns else body)
         if returns:
             writer.lines.append(f"  return {body[-1].args[0].value};")
-        functions.append(function(program, f'extern "C" auto got_{number}', writer.lines))
+        head = f'extern "C" auto got_{number}'
+        functions.append(function(program, head, PARAMETERS, "\n".join(writer.lines)))
     return "".join(functions)
