@@ -1,10 +1,12 @@
 add_executable(SVEFoldUnitTests
   AnalysisTest.cpp
   EvaluateTest.cpp
+  OutputTest.cpp
   ProgramTest.cpp
   RandomFunction.cpp
   SoundnessTest.cpp
   TableTest.cpp
+  "${PROJECT_SOURCE_DIR}/tools/svefold/program/Output.cpp"
 )
 svefold_configure(SVEFoldUnitTests)
 target_link_libraries(SVEFoldUnitTests PRIVATE

@@ -1,5 +1,5 @@
 // The subcommands of svefold. Each is one file that defines a Command and
-// attaches its options to it with cl::sub.
+// attaches its options to it with cl::sub; nothing else lists them.
 
 #ifndef SVEFOLD_TOOLS_SVEFOLD_COMMAND_H
 #define SVEFOLD_TOOLS_SVEFOLD_COMMAND_H
@@ -16,9 +16,12 @@ struct Command : llvm::cl::SubCommand {
   /// printed as one line, with status 2.
   using Action = llvm::Expected<int> (*)(llvm::ArrayRef<std::string> Flags);
 
-  Command(llvm::StringRef Name, llvm::StringRef Summary, Action Run);
+  Command(llvm::StringRef Name, llvm::StringRef Summary, Action Run,
+          llvm::StringRef Example = "");
 
   Action Run;
+  /// Command lines for the end of --help.
+  llvm::StringRef Example;
 };
 
 } // namespace svefold

@@ -3,6 +3,7 @@
 #include "tools/svefold/Command.h"
 #include "tools/svefold/CompileDatabase.h"
 #include "tools/svefold/Explanation.h"
+#include "tools/svefold/program/Lengths.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -79,15 +80,6 @@ chooseCompilations(ArrayRef<std::string> Flags) {
   return Chosen;
 }
 
-static std::string modelledCPU(ArrayRef<std::string> Flags) {
-  for (StringRef Option : {"-mtune=", "-mcpu="})
-    for (StringRef Flag : reverse(Flags))
-      if (Flag.consume_front(Option) && !Flag.starts_with("generic") &&
-          !Flag.starts_with("native"))
-        return Flag.split('+').first.str();
-  return "neoverse-v2";
-}
-
 static Expected<std::vector<AssemblyFunction>>
 assemblyOf(Compiler Which, const FileExplanation &Result,
            const CommandLine &Extra, const Workspace &Work) {
@@ -155,7 +147,7 @@ static Expected<FileExplanation> examine(const Compilation &C,
     warn(C.File, "nothing is optimised at -O0; add '-- -O2'");
   if (is_contained({".ll", ".bc"}, sys::path::extension(C.File)))
     inspectModule(Result);
-  Result.CPU = modelledCPU(Result.Flags);
+  Result.CPU = modelledCore(Result.Flags);
 
   std::string Record = Work.path("remarks");
   auto Folded =

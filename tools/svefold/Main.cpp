@@ -3,9 +3,11 @@
 #include "tools/driver/Toolchain.h"
 #include "tools/svefold/Command.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/StringSaver.h"
 #include "llvm/Support/WithColor.h"
 #include <map>
 
@@ -17,8 +19,9 @@ static std::map<StringRef, Command *> &commands() {
   return All;
 }
 
-Command::Command(StringRef Name, StringRef Summary, Action Run)
-    : SubCommand(Name, Summary), Run(Run) {
+Command::Command(StringRef Name, StringRef Summary, Action Run,
+                 StringRef Example)
+    : SubCommand(Name, Summary), Run(Run), Example(Example) {
   commands()[Name] = this;
 }
 
@@ -47,8 +50,25 @@ static Expected<int> dispatch(ArrayRef<const char *> Arguments) {
                              (Name.starts_with("-") ? "option" : "command") +
                              " '" + Name + "'; see 'svefold --help'");
 
-  auto Own = Arguments.take_until([](StringRef A) { return A == "--"; });
-  auto Rest = Arguments.drop_front(std::min(Own.size() + 1, Arguments.size()));
+  BumpPtrAllocator Memory;
+  StringSaver Strings(Memory);
+  SmallVector<const char *> Own;
+  ArrayRef<const char *> Rest = Arguments;
+  while (!Rest.empty()) {
+    StringRef Word = Rest.consume_front();
+    if (Word == "--")
+      break;
+    // A program's argument is never `--` or a response file of ours.
+    if (Word == "--arg" && !Rest.empty())
+      Word = Strings.save(Word + "=" + Rest.consume_front());
+    Own.push_back(Word.data());
+  }
+  std::string Examples;
+  for (StringRef Line : split(Found->second->Example, '\n'))
+    if (!Line.empty())
+      Examples +=
+          ((Examples.empty() ? "\nEXAMPLES:\n  " : "  ") + Line + "\n").str();
+  cl::extrahelp Epilogue(Examples);
   std::string Complaint;
   raw_string_ostream Stream(Complaint);
   if (!cl::ParseCommandLineOptions(Own.size(), Own.data(), "", &Stream)) {

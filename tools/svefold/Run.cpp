@@ -1,217 +1,172 @@
-// svefold run: builds a program and runs it under QEMU.
+// svefold run: builds a program and runs it at each vector length.
 
-#include "tools/svefold/Command.h"
-#include "tools/svefold/Emulator.h"
-#include "tools/svefold/Workspace.h"
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileUtilities.h"
+#include "tools/svefold/program/Program.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Program.h"
 #include "llvm/Support/WithColor.h"
+#include <csignal>
 
 using namespace llvm;
 using namespace svefold;
 
 static Expected<int> run(ArrayRef<std::string> Flags);
 
-static Command Run("run", "Build a program and run it under QEMU", run);
-static cl::list<std::string> Files(cl::Positional, cl::sub(Run),
-                                   cl::desc("FILE... [-- compiler flags]"));
-static cl::opt<std::string>
-    LengthList("vl", cl::sub(Run), cl::value_desc("bits,...|all"),
-               cl::desc("Vector lengths to run at (default: 128)"));
+static Command
+    Run("run", "Build a program and run it at any vector length", run,
+        "svefold run main.c kernels.o --arg input.dat -- -mcpu=a64fx\n"
+        "svefold run test.cpp --vl all --check --tolerance 1e-6");
+static ProgramOptions Options(Run);
 static cl::opt<bool>
     Check("check", cl::sub(Run),
-          cl::desc("Compare with the -O0 build, also with junk in the "
-                   "unspecified lanes of _x results"));
+          cl::desc("Compare with -O0, also with junk in unspecified lanes"));
+static cl::opt<bool> Debug("gdb", cl::sub(Run),
+                           cl::desc("Wait for a debugger before starting"));
 
-static constexpr unsigned AllLengths[] = {128, 256, 512, 1024, 2048};
-
-/// The shortest and the longest length that \p Flags allow: \p Option with N
-/// allows one, and with N+ that one or more.
-static std::pair<unsigned, unsigned> allowedLengths(ArrayRef<std::string> Flags,
-                                                    StringRef Option) {
-  for (StringRef Flag : reverse(Flags))
-    if (unsigned Bits; Flag.consume_front(Option) &&
-                       !Flag.consumeInteger(10, Bits) &&
-                       is_contained(AllLengths, Bits))
-      return {Bits, Flag.empty() ? Bits : 2048};
-  return {128, 2048};
+static void report(VectorLength Length, const Twine &Problem) {
+  WithColor::error(errs(), "svefold")
+      << Length.Bits << " bits: " << Problem << '\n';
 }
 
-static Expected<SmallVector<unsigned>>
-chooseLengths(ArrayRef<std::string> Flags) {
-  auto Range = allowedLengths(Flags, "-msve-vector-bits=");
-  auto Allowed = [&](unsigned Bits) {
-    return Bits >= Range.first && Bits <= Range.second;
-  };
+static std::string abnormalEnd(StringRef Subject, Ending End) {
+  if (End.How == Ending::TimedOut)
+    return formatv("{0} timed out after {1} s", Subject, Options.Timeout);
+  std::string Text = formatv("{0} was killed by {1}", Subject, End.describe());
+  if (End.Code == SIGILL)
+    Text += "; if the machine lacks an instruction, choose another -march or "
+            "--qemu";
+  return Text;
+}
 
-  if (!LengthList.getNumOccurrences())
-    return SmallVector<unsigned>{Range.first};
-  if (LengthList == "all")
-    return SmallVector<unsigned>(make_filter_range(AllLengths, Allowed));
-  SmallVector<StringRef> Items;
-  StringRef(LengthList).split(Items, ',');
-  SmallVector<unsigned> Lengths;
-  for (StringRef Item : Items) {
-    unsigned Bits;
-    if (Item.trim().getAsInteger(10, Bits) || !is_contained(AllLengths, Bits))
-      return createStringError(
-          "bad vector length '" + Item +
-          "'; --vl takes 128, 256, 512, 1024, 2048 or all");
-    if (!Allowed(Bits))
-      return createStringError("vector length " + Item +
-                               " contradicts -msve-vector-bits");
-    Lengths.push_back(Bits);
+/// Makes QEMU wait for a debugger, and says how to start one.
+static void awaitDebugger(Program &P, StringRef Executable) {
+  std::string Socket = P.Work->path("gdb.socket");
+  (void)sys::fs::remove(Socket);
+  P.Host.Options = {"-g", Socket};
+  errs() << "svefold: waiting for a debugger; in another terminal, run:\n"
+            "  gdb-multiarch";
+  for (const std::string &Word :
+       CommandLine{Executable.str(), "-ex", ("set sysroot " + sysroot()).str(),
+                   "-ex", "target remote " + Socket})
+    sys::printArg(errs() << ' ', Word, /*Quote=*/false);
+  errs() << '\n';
+}
+
+static Expected<int> runOnce(Program &P, StringRef Executable,
+                             VectorLength Length) {
+  if (P.Lengths.size() > 1)
+    errs() << formatv("svefold: {0} bits\n", Length.Bits);
+  Process Guest = P.process(Executable);
+  if (P.Lengths.size() == 1)
+    Guest.Replay = nullptr;
+  if (!P.inputs(Input::Program).empty())
+    Guest.Name = Executable;
+  if (Debug)
+    awaitDebugger(P, Guest.Command[0]);
+  Expected<Ending> End = P.run(Guest, Length);
+  if (!End)
+    return End.takeError();
+  if (!End->exited())
+    report(Length, abnormalEnd("the program", *End));
+  return End->status();
+}
+
+/// The real build always runs last, so that the files which the program writes
+/// end as that build leaves them.
+static Expected<int> check(Program &P, VectorLength Length) {
+  Outcome Reference, Scrambled, Optimised, Again;
+  for (auto [Name, Result] : {std::pair("reference", &Reference),
+                              {"scrambled", &Scrambled},
+                              {"optimised", &Optimised}})
+    if (Error Failure = P.record(Name, P.Work->path(Name), Length,
+                                 /*ShowErrors=*/Result == &Optimised)
+                            .moveInto(*Result))
+      return Failure;
+  if (Error Failure = copyOutput(Optimised.Output, outs()))
+    return Failure;
+  if (!Optimised.End.exited() && !Reference.End.exited()) {
+    report(Length, abnormalEnd("the program", Optimised.End) +
+                       "; nothing was checked, as the -O0 build also ends "
+                       "with " +
+                       Reference.End.describe());
+    return Optimised.End.status();
   }
-  return Lengths;
-}
-
-namespace {
-
-struct Outcome {
-  int Status;
-  std::string Output;
-};
-
-/// The builds of one program, and their runs.
-struct Session {
-  Workspace &Work;
-  Emulator &QEMU;
-
-  Error build(ArrayRef<std::string> Flags);
-  Expected<Outcome> record(StringRef Build, VectorLength Length,
-                           bool ShowErrors);
-  Expected<int> check(VectorLength Length);
-};
-
-} // namespace
-
-static bool enablesAddressSanitizer(StringRef Flag) {
-  return Flag.consume_front("-fsanitize=") &&
-         is_contained(split(Flag, ','), "address");
-}
-
-Error Session::build(ArrayRef<std::string> Flags) {
-  CommandLine Runtime;
-  if (any_of(Flags, enablesAddressSanitizer)) {
-    // Debian's only AArch64 runtime is GCC's. Its leak check fails in QEMU.
-    Runtime = {"-fno-sanitize-link-runtime", "-lasan"};
-    setenv("LSAN_OPTIONS", "detect_leaks=0", /*replace=*/0);
-  }
-  auto Build = [&](StringRef Name, Compiler Which, const CommandLine &Extra) {
-    // Line tables give warnings their line.
-    CommandLine Arguments = {"-O2", "-gline-tables-only"};
-    append_range(Arguments, Files);
-    append_range(Arguments, Runtime);
-    append_range(Arguments, Flags);
-    append_range(Arguments, Extra);
-    if (any_of(Arguments,
-               [](StringRef A) { return languageOf(A) == Language::CXX; }))
-      Arguments.push_back("-lstdc++");
-    Arguments.push_back("-lm");
-    return Work.compile(Which, Arguments, Name);
-  };
-  if (Error Failure = Build("optimised", Compiler::SVEFold, {}))
-    return Failure;
-  if (!Check)
-    return Error::success();
-  if (Error Failure = Build("reference", Compiler::Stock, {"-w", "-O0"}))
-    return Failure;
-  return Build("scrambled", Compiler::SVEFold,
-               {"-w", "-mllvm", "-svefold-scramble-inactive"});
-}
-
-Expected<Outcome> Session::record(StringRef Build, VectorLength Length,
-                                  bool ShowErrors) {
-  std::string Log = Work.path(formatv("{0}.{1}.out", Build, Length.Bits));
-  FileRemover Remover(Log);
-  Outcome Result;
-  if (Error Failure =
-          QEMU.run(Work.path(Build), Length, Log,
-                   ShowErrors ? std::nullopt : std::optional<StringRef>(""))
-              .moveInto(Result.Status))
-    return Failure;
-  if (Error Failure = readFile(Log).moveInto(Result.Output))
-    return Failure;
-  return Result;
-}
-
-/// The first difference between two outcomes, or nothing.
-static std::string difference(const Outcome &Got, const Outcome &Want) {
-  if (Got.Status != Want.Status)
-    return formatv("exit status {0}, not {1}", Got.Status, Want.Status);
-  if (Got.Output == Want.Output)
-    return "";
-  StringRef Same(Got.Output.data(),
-                 mismatch(Got.Output, Want.Output).first - Got.Output.begin());
-  auto Line = [&](StringRef Output) {
-    std::string Text;
-    raw_string_ostream(Text).write_escaped(
-        Output.substr(Same.rfind('\n') + 1).split('\n').first.take_front(200));
-    return Text;
-  };
-  return formatv("line {0} is \"{1}\", not \"{2}\"", Same.count('\n') + 1,
-                 Line(Got.Output), Line(Want.Output));
-}
-
-Expected<int> Session::check(VectorLength Length) {
-  Outcome Optimised, Reference, Scrambled, Again;
-  if (Error Failure = record("optimised", Length, true).moveInto(Optimised))
-    return Failure;
-  (outs() << Optimised.Output).flush();
-  if (Error Failure = record("reference", Length, false).moveInto(Reference))
-    return Failure;
-  if (Error Failure = record("scrambled", Length, false).moveInto(Scrambled))
-    return Failure;
 
   std::string Problem;
-  if (std::string How = difference(Scrambled, Optimised); !How.empty())
-    Problem = "the program reads unspecified inactive lanes of an _x result; "
-              "with them scrambled, " +
-              How;
-  else if (How = difference(Optimised, Reference); !How.empty())
-    Problem = "the result differs from the -O0 build's: " + How;
+  auto Blame = [&](const Outcome &Got, const Outcome &Want, StringRef Cause) {
+    Expected<std::string> How = P.difference(Got, Want);
+    if (How && !How->empty())
+      Problem = (Cause + *How).str();
+    return How.takeError();
+  };
+  // Each later cause explains the earlier ones.
+  if (Error Failure = Blame(Optimised, Reference,
+                            "the result differs from the -O0 build's: "))
+    return Failure;
+  if (Error Failure = Blame(Scrambled, Optimised,
+                            "the program reads unspecified inactive lanes of "
+                            "an _x result; with them scrambled, "))
+    return Failure;
   if (Problem.empty()) {
     errs() << formatv("svefold: {0} bits: same as the -O0 build\n",
                       Length.Bits);
-    return Optimised.Status;
+    return Optimised.End.status();
   }
   // A program that prints the time is no evidence against any build.
-  if (Error Failure = record("optimised", Length, false).moveInto(Again))
-    return Failure;
-  if (std::string How = difference(Again, Optimised); !How.empty())
-    Problem = "the result varies between runs of one build: " + How;
-  WithColor::error(errs(), "svefold")
-      << Length.Bits << " bits: " << Problem << '\n';
+  if (Optimised.End.exited()) {
+    if (Error Failure = P.record("again", P.Work->path("optimised"), Length)
+                            .moveInto(Again))
+      return Failure;
+    if (Error Failure = Blame(Again, Optimised,
+                              "the result varies between runs of one build: "))
+      return Failure;
+  }
+  report(Length, Problem);
   return 1;
 }
 
-static Expected<int> run(ArrayRef<std::string> Flags) {
-  auto Lengths = chooseLengths(Flags);
-  if (!Lengths)
-    return Lengths.takeError();
-  if (Error Unusable = checkSources(Files))
-    return Unusable;
-  Expected<Emulator> QEMU = Emulator::find(Check || Lengths->size() > 1);
-  if (!QEMU)
-    return QEMU.takeError();
-  auto Work = Workspace::create();
-  if (!Work)
-    return Work.takeError();
+/// Gives the program to run, and makes the builds that --check needs.
+static Expected<std::string> build(Program &P) {
+  CommandLine Built = P.inputs(Input::Program);
+  if (Built.size() > 1)
+    return createStringError("run takes one built program; its arguments go "
+                             "in --arg");
+  if (Check && P.inputs(Input::Source).empty())
+    return createStringError("--check needs source files, to build at -O0");
+  if (!Built.empty() && !P.Flags.empty())
+    return createStringError("a built program takes no compiler flags; its "
+                             "arguments go in --arg");
+  if (!Built.empty())
+    return Built[0];
 
-  Session Builds{**Work, *QEMU};
-  if (Error Failure = Builds.build(Flags))
+  Expected<std::string> Optimised =
+      P.build("optimised", Compiler::SVEFold, CommandLine(Debug ? 1 : 0, "-g"));
+  if (!Optimised || !Check)
+    return Optimised;
+  if (Error Failure =
+          P.build("reference", Compiler::Stock, {"-w", "-O0"}).takeError())
     return Failure;
-  auto [Least, Most] = allowedLengths(Flags, "-msve-streaming-vector-bits=");
+  if (Error Failure = P.build("scrambled", Compiler::SVEFold,
+                              {"-w", "-mllvm", "-svefold-scramble-inactive"})
+                          .takeError())
+    return Failure;
+  return Optimised;
+}
+
+static Expected<int> run(ArrayRef<std::string> Flags) {
+  Expected<Program> P = Program::create(Options, Flags);
+  if (!P)
+    return P.takeError();
+  if (Debug && (Check || P->Lengths.size() > 1))
+    return createStringError("--gdb takes one vector length, and no --check");
+  Expected<std::string> Executable = build(*P);
+  if (!Executable)
+    return Executable.takeError();
+
   int FirstFailure = 0;
-  for (unsigned Bits : *Lengths) {
-    VectorLength Length{Bits, std::clamp(Bits, Least, Most)};
-    if (Lengths->size() > 1 && !Check)
-      errs() << formatv("svefold: {0} bits\n", Bits);
-    Expected<int> Status = Check
-                               ? Builds.check(Length)
-                               : QEMU->run((*Work)->path("optimised"), Length);
+  for (VectorLength Length : P->Lengths) {
+    Expected<int> Status =
+        Check ? check(*P, Length) : runOnce(*P, *Executable, Length);
     if (!Status)
       return Status.takeError();
     if (!FirstFailure)

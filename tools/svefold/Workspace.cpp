@@ -1,11 +1,10 @@
 #include "tools/svefold/Workspace.h"
+#include "tools/svefold/Process.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Program.h"
-#include <csignal>
 
 using namespace llvm;
 
@@ -16,6 +15,16 @@ Expected<std::string> readFile(const Twine &Path) {
   if (!Buffer)
     return createFileError(Path, Buffer.getError());
   return (*Buffer)->getBuffer().str();
+}
+
+Expected<std::string> findLibrary(StringRef Name) {
+  Expected<std::string> Plugin = findPlugin();
+  if (!Plugin)
+    return Plugin.takeError();
+  std::string Path = (sys::path::parent_path(*Plugin) + "/" + Name).str();
+  if (!sys::fs::exists(Path))
+    return createStringError("cannot find " + Path);
+  return Path;
 }
 
 std::optional<Language> languageOf(StringRef File) {
@@ -43,30 +52,24 @@ Error checkSources(ArrayRef<std::string> Files, ArrayRef<std::string> Flags) {
   return Error::success();
 }
 
-/// LLVM's RemoveFileOnSignal does not take folders.
-static void removeOnSignal(StringRef Folder) {
-  static std::string Doomed;
-  Doomed = Folder;
-  auto RemoveAndStop = [](int Signal) {
-    (void)sys::fs::remove_directories(Doomed);
-    signal(Signal, SIG_DFL);
-    raise(Signal);
-  };
-  for (int Signal : {SIGHUP, SIGINT, SIGPIPE, SIGTERM})
-    if (signal(Signal, RemoveAndStop) == SIG_IGN)
-      signal(Signal, SIG_IGN);
-}
-
-Expected<std::unique_ptr<Workspace>> Workspace::create() {
-  SmallString<128> Folder;
-  if (std::error_code Failure =
-          sys::fs::createUniqueDirectory("svefold", Folder))
+Expected<std::unique_ptr<Workspace>> Workspace::create(StringRef Keep) {
+  SmallString<128> Folder(Keep);
+  std::error_code Failure =
+      Keep.empty() ? sys::fs::createUniqueDirectory("svefold", Folder)
+                   : sys::fs::create_directories(Keep);
+  if (!Failure && !sys::fs::is_directory(Folder))
+    Failure = make_error_code(std::errc::not_a_directory);
+  if (Failure || (Failure = sys::fs::make_absolute(Folder)))
     return createFileError(Folder, Failure);
-  removeOnSignal(Folder);
-  return std::unique_ptr<Workspace>(new Workspace(Folder));
+  if (Keep.empty())
+    removeOnSignal(Folder);
+  return std::unique_ptr<Workspace>(new Workspace(Folder, !Keep.empty()));
 }
 
-Workspace::~Workspace() { (void)sys::fs::remove_directories(Folder); }
+Workspace::~Workspace() {
+  if (!Kept)
+    (void)sys::fs::remove_directories(Folder);
+}
 
 std::string Workspace::path(const Twine &Name) const {
   return (Folder + "/" + Name).str();
@@ -78,8 +81,12 @@ Error Workspace::compile(Compiler Which, CommandLine Arguments,
   Expected<CommandLine> Command = clangCommand(Which, Language::C, Arguments);
   if (!Command)
     return Command.takeError();
-  if (sys::ExecuteAndWait(Command->front(),
-                          SmallVector<StringRef>(ArrayRef(*Command))) != 0)
+  Process Clang{*Command};
+  Clang.Input = "/dev/null";
+  Expected<Ending> End = execute(Clang);
+  if (!End)
+    return End.takeError();
+  if (End->status())
     return createStringError(Which == Compiler::Stock
                                  ? "the compile without SVEFold failed"
                                  : "the compile failed");

@@ -16,13 +16,18 @@ llvm::Error checkSources(llvm::ArrayRef<std::string> Files,
                          llvm::ArrayRef<std::string> Flags = {});
 
 llvm::Expected<std::string> readFile(const llvm::Twine &Path);
+/// A file that was built or installed beside the plugin.
+llvm::Expected<std::string> findLibrary(llvm::StringRef Name);
 
 class Workspace {
 public:
-  static llvm::Expected<std::unique_ptr<Workspace>> create();
+  /// With \p Keep, it is that folder, and stays.
+  static llvm::Expected<std::unique_ptr<Workspace>>
+  create(llvm::StringRef Keep = "");
   ~Workspace();
 
   std::string path(const llvm::Twine &Name) const;
+  bool isKept() const { return Kept; }
 
   /// Compiles with \p Arguments into the file \p Output of this folder.
   /// Each input keeps its own language. Messages go to standard error.
@@ -30,8 +35,9 @@ public:
                       llvm::StringRef Output) const;
 
 private:
-  explicit Workspace(llvm::StringRef Folder) : Folder(Folder) {}
+  Workspace(llvm::StringRef Folder, bool Kept) : Folder(Folder), Kept(Kept) {}
   std::string Folder;
+  bool Kept;
 };
 
 } // namespace svefold
