@@ -6,7 +6,7 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from fetch import fingerprint
+from svetools.fetch import fingerprint
 from suites import Unit
 from svetools.process import ToolError, run
 

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from itertools import product
 from pathlib import Path
 
-from fetch import fingerprint
+from svetools.fetch import fingerprint
 from suites import Unit
 from svetools import model
 from svetools.emulator import Emulator

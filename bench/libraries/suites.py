@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from fetch import conda_headers, debian_source
+from svetools.fetch import conda_headers, debian_source
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 GOOGLETEST = Path("/usr/src/googletest/googletest")

@@ -1,17 +1,17 @@
-"""Fetches the libraries' sources from Debian and conda-forge, once."""
+"""Fetches other projects' sources from Debian, conda-forge and npm, once."""
 
 import hashlib
 import shutil
 from pathlib import Path
 
-from svetools.process import ToolError, run
+from .process import ToolError, run
 
 
 def fingerprint(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
-def debian_source(cache: Path, package: str) -> Path:
+def debian_source(cache: Path, package: str, release: str = "bookworm") -> Path:
     """Uses the machine's Debian mirror through a private list, leaving apt's own state alone."""
     tree, apt = cache / package, cache / "apt"
     if tree.exists():
@@ -22,7 +22,9 @@ def debian_source(cache: Path, package: str) -> Path:
     if not mirrors:
         raise ToolError("apt has no source for Debian 12 (bookworm)")
     keyring = "/usr/share/keyrings/debian-archive-keyring.gpg"
-    (apt / "sources.list").write_text(f"deb-src [signed-by={keyring}] {mirrors[0]} bookworm main\n")
+    (apt / "sources.list").write_text(
+        f"deb-src [signed-by={keyring}] {mirrors[0]} {release} main\n"
+    )
     private = [
         f"-oDir::Etc::SourceList={apt / 'sources.list'}",
         "-oDir::Etc::SourceParts=/dev/null",
@@ -52,3 +54,14 @@ def conda_headers(cache: Path, package: str, version: str) -> Path:
             f"{package}={version}",
         )
     return prefix / "include"
+
+
+def npm_package(cache: Path, package: str, version: str) -> Path:
+    """Unpacks the package without running any of its scripts."""
+    tree = cache / package
+    if not tree.exists():
+        archive = run("npm", "pack", "--ignore-scripts", f"{package}@{version}", cwd=cache).split()
+        run("tar", "-xf", archive[-1], cwd=cache)
+        (cache / archive[-1]).unlink()
+        (cache / "package").rename(tree)
+    return tree

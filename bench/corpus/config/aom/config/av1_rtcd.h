@@ -1,0 +1,1 @@
+#include "aom_dsp_rtcd.h"
