@@ -6,6 +6,7 @@ set(rules
   rules/Indexed.td
   rules/Predicate.td
   rules/Range.td
+  rules/Reduce.td
   rules/Rule.td
   rules/Select.td
   rules/Strength.td
@@ -16,6 +17,7 @@ svefold_tablegen(rules/Rules.td gen-rules Rules.inc ${rules} ${SVEFOLD_TABLE})
 target_sources(SVEFold PRIVATE
   Combine.cpp
   Engine.cpp
+  Profit.cpp
   RuleFile.cpp
   Rules.cpp
   folds/ConstantFolds.cpp
@@ -27,12 +29,19 @@ target_sources(SVEFold PRIVATE
   folds/PredicateCone.cpp
   folds/PredicateFolds.cpp
   folds/ReduceFolds.cpp
+  folds/ReduceMergeFolds.cpp
+  folds/Reduction.cpp
   folds/ReuseFolds.cpp
   memory/GatherFolds.cpp
   memory/LoadFolds.cpp
   memory/MemoryFolds.cpp
+  permute/MatchShuffle.cpp
   permute/Network.cpp
   permute/PermuteFolds.cpp
+  permute/PermuteHoistFolds.cpp
   permute/Shuffle.cpp
-  select/SelectFolds.cpp
+  select/FormFolds.cpp
+  select/IndexedFormFolds.cpp
+  select/LogicFormFolds.cpp
+  select/PTrueFolds.cpp
 )

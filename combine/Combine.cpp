@@ -1,14 +1,16 @@
+// The driver: visits each instruction, tries the folds and then the rules on
+// it, and keeps a rewrite only if it pays.
+
 #include "combine/Combine.h"
 #include "combine/Engine.h"
-#include "intrinsics/analysis/Cost.h"
+#include "combine/Profit.h"
+#include "intrinsics/OperationCache.h"
 #include "intrinsics/analysis/Facts.h"
 #include "intrinsics/analysis/Known.h"
 #include "intrinsics/analysis/Predicates.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LastRunTrackingAnalysis.h"
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/OptBisect.h"
 #include "llvm/Support/DebugCounter.h"
@@ -41,7 +43,7 @@ private:
   bool visit(Instruction &I);
   /// Most attempts build nothing, so that path is kept short.
   template <class Callback>
-  bool attempt(const RuleInfo &Info, Instruction &I, Callback Build,
+  bool attempt(const RuleInfo &Info, Site &At, Callback Build,
                const Rule *From = nullptr) {
     if ((!Filter.allowsAll() && !Filter.allows(Info)) ||
         (Info.Opinionated && F.hasOptSize()))
@@ -49,11 +51,10 @@ private:
     B.setFastMathFlags(SiteFlags);
     Value *New = Build();
     return (New || !Created.empty()) &&
-           commit(Info, I, New, From && From->absorbs());
+           commit(Info, At, New, From && From->absorbs());
   }
   /// Keeps what an attempt built if it pays, and removes it otherwise.
-  bool commit(const RuleInfo &Info, Instruction &I, Value *New, bool Absorbs);
-  bool pays(Instruction &Old, Value *New, bool Absorbs);
+  bool commit(const RuleInfo &Info, Site &At, Value *New, bool Absorbs);
   bool isPermitted(const RuleInfo &Info);
   void replace(Instruction &Old, Value *New);
   void erase(Instruction &I);
@@ -66,6 +67,7 @@ private:
   Stage When;
   Target Machine;
   const DominatorTree &Dominators;
+  OperationCache Described;
   FactsCache Remembered;
   KnownCache Evaluated;
   OverlapCache Overlaps;
@@ -90,60 +92,12 @@ static bool mayFold(const Instruction &I) {
          any_of(I.operands(), ReadsVector);
 }
 
-/// \p Root, and what only it keeps alive.
-static SmallVector<Instruction *, 8> dyingWith(Instruction &Root,
-                                               Value *Survivor) {
-  constexpr size_t Limit = 32;
-  SmallSetVector<Instruction *, 8> Dying;
-  Dying.insert(&Root);
-  for (size_t At = 0; At < Dying.size() && At < Limit; ++At)
-    for (Value *Operand : Dying[At]->operands()) {
-      auto *I = dyn_cast<Instruction>(Operand);
-      if (I && I != Survivor && wouldInstructionBeTriviallyDead(I) &&
-          all_of(I->users(),
-                 [&](User *U) { return Dying.contains(cast<Instruction>(U)); }))
-        Dying.insert(I);
-    }
-  return Dying.takeVector();
-}
-
-/// \p Absorbs: the rewrite is meant to make an operand needless.
-bool Combiner::pays(Instruction &Old, Value *New, bool Absorbs) {
-  bool NeedsMasking = lanesPerGranule(Old.getType()) < 16 &&
-                      any_of(
-                          Old.users(), [](User *U) { return uncast(U); }) &&
-                      widensFreely(&Old) && !widensFreely(New);
-  if (Created.empty() && !NeedsMasking &&
-      !(isa<Constant>(New) && isScalable(New)))
-    return true;
-  Cost After = costOf(Created, Machine);
-  if (NeedsMasking)
-    After += {1, 1};
-  if (auto *C = dyn_cast<Constant>(New))
-    After.Setup += materialisationCost(*C);
-
-  // Work that a rewrite draws into a loop would be done more often.
-  const LoopInfo &Loops = AM.getResult<LoopAnalysis>(F);
-  const Loop *Around = Loops.getLoopFor(Old.getParent());
-  SmallVector<Instruction *, 8> Dying = dyingWith(Old, New);
-  if (Around)
-    erase_if(Dying, [&](Instruction *I) { return !Around->contains(I); });
-  Cost Before = costOf(Dying, Machine);
-  if (Around && After.Work < Before.Work && !F.hasOptSize())
-    return true;
-  // Reading past an operand that stays only keeps more registers alive.
-  if (Absorbs && Dying.size() == 1 && After.total() == Before.total())
-    return false;
-  // A constant may be worth one instruction more, for the folds that follow.
-  Before.Setup += isa<Constant>(New) && After.Setup <= 2;
-  return After.Work <= Before.Work && After.total() <= Before.total();
-}
-
 bool Combiner::isPermitted(const RuleInfo &Info) {
   const OptPassGate &Gate = F.getContext().getOptPassGate();
   return DebugCounter::shouldExecute(RewriteCounter) &&
          (!Gate.isEnabled() ||
-          Gate.shouldRunPass(("svefold rule " + Info.Name).str(), F.getName()));
+          Gate.shouldRunPass(("svefold rule " + Info.reportedName()).str(),
+                             F.getName()));
 }
 
 void Combiner::discardCreated(Value *Kept) {
@@ -157,6 +111,7 @@ void Combiner::erase(Instruction &I) {
   salvageDebugInfo(I);
   SmallVector<Value *, 4> Operands(I.operands());
   Worklist.remove(&I);
+  Described.forget(I);
   I.eraseFromParent();
   for (Value *Operand : Operands)
     Worklist.handleUseCountDecrement(Operand);
@@ -164,6 +119,8 @@ void Combiner::erase(Instruction &I) {
 
 void Combiner::replace(Instruction &Old, Value *New) {
   Worklist.pushUsersToWorkList(Old);
+  for (User *U : Old.users())
+    Described.forget(*cast<Instruction>(U));
   if (!Old.getType()->isVoidTy())
     Old.replaceAllUsesWith(New);
   erase(Old);
@@ -172,11 +129,14 @@ void Combiner::replace(Instruction &Old, Value *New) {
   Created.clear();
 }
 
-bool Combiner::commit(const RuleInfo &Info, Instruction &I, Value *New,
+bool Combiner::commit(const RuleInfo &Info, Site &At, Value *New,
                       bool Absorbs) {
   discardCreated(New);
   if (!New)
     return false;
+  Instruction &I = At.Inst;
+  assert((I.getType()->isVoidTy() || New->getType() == I.getType()) &&
+         "a rewrite changed the type");
   bool Unchanged = New == &I || (Created.size() == 1 && Created[0] == New &&
                                  Created[0]->isIdenticalToWhenDefined(&I));
   auto IsIllegal = [&](Instruction *Made) {
@@ -184,16 +144,16 @@ bool Combiner::commit(const RuleInfo &Info, Instruction &I, Value *New,
         Machine.MayStream ? matchOperation(Made) : std::nullopt;
     return Op && !Op->Kind->Streams;
   };
-  if (Unchanged || any_of(Created, IsIllegal) || !pays(I, New, Absorbs) ||
-      !isPermitted(Info)) {
+  if (Unchanged || any_of(Created, IsIllegal) ||
+      !pays(At, New, Created, Absorbs) || !isPermitted(Info)) {
     discardCreated(nullptr);
     return false;
   }
   AM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit([&] {
     return OptimizationRemark(When == Stage::Select ? "svefold-select"
                                                     : DEBUG_TYPE,
-                              Info.Name, &I)
-           << ore::NV("Rule", Info.Name) << ": " << Info.Pattern;
+                              Info.reportedName(), &I)
+           << ore::NV("Rule", Info.reportedName()) << ": " << Info.Pattern;
   });
   ++NumRewrites;
   Remembered.clear();
@@ -210,10 +170,11 @@ bool Combiner::visit(Instruction &I) {
                                       : I.getIterator());
   B.SetCurrentDebugLocation(I.getDebugLoc());
   SiteFlags = isa<FPMathOperator>(I) ? I.getFastMathFlags() : FastMathFlags();
+  assert(Created.empty() && "an earlier attempt left code behind");
+  Described.describe(I);
   Site At{{Machine, Dominators, AM}, I, matchOperation(&I), B, matchAccess(&I)};
-  for (const Fold &Next : folds())
-    if (Next.When == When &&
-        attempt(Next.Info, I, [&] { return Next.Apply(At); }))
+  for (const Fold &Next : folds(When))
+    if (attempt(Next.Info, At, [&] { return Next.Apply(At); }))
       return true;
   if (When == Stage::Select &&
       (!At.Op || none_of(Filter.rulesFor(At.Op->Kind->Id),
@@ -223,21 +184,25 @@ bool Combiner::visit(Instruction &I) {
     for (const Rule *Next : Filter.rulesFor(Of.Root.Kind->Id))
       if (Next->When == When && Of.mayMatch(*Next) &&
           attempt(
-              Next->Info, I, [&] { return applyRule(*Next, Of, At); }, Next))
+              Next->Info, At, [&] { return applyRule(*Next, Of, At); }, Next))
         return true;
   return false;
 }
 
 bool Combiner::run() {
-  size_t Size = 0;
+  SmallVector<Instruction *, 64> Sites;
   for (BasicBlock *Block : post_order(&F))
     for (Instruction &I : reverse(*Block))
-      if (mayFold(I)) {
-        Worklist.push(&I);
-        ++Size;
-      }
+      if (mayFold(I))
+        Sites.push_back(&I);
+  Worklist.reserve(Sites.size());
+  Described.reserve(Sites.size());
+  for (Instruction *I : Sites) {
+    Worklist.push(I);
+    Described.describe(*I);
+  }
   // Rewrites of equal cost could in principle undo each other for ever.
-  size_t Allowed = 4 * Size + 32;
+  size_t Allowed = 4 * Sites.size() + 32;
   bool Changed = false;
   while (!Worklist.isEmpty() && Allowed) {
     while (Instruction *Deferred = Worklist.popDeferred())

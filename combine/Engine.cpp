@@ -1,3 +1,6 @@
+// Matches a rule's pattern by backtracking, and builds its result with the
+// root's inactive lanes.
+
 #include "combine/Engine.h"
 #include "intrinsics/Expand.h"
 #include "intrinsics/analysis/Facts.h"
@@ -46,8 +49,9 @@ static bool hasFlags(FastMathFlags Have, unsigned Need) {
 namespace {
 class Application {
 public:
-  Application(const Rule &R, const Operation &Root, Site &At, Value *Lanes)
-      : R(R), Root(Root), At(At), Lanes(Lanes), Variables(R.NumVariables) {
+  Application(const Rule &R, const Operation &Root, Site &At, Value *Demanded)
+      : R(R), Root(Root), At(At), Demanded(Demanded),
+        Variables(R.NumVariables) {
     auto Crosses = [](const Row &Used) { return !Used.LaneWise; };
     LaneWise = !anyRow(*R.Pattern, Crosses) && !anyRow(*R.Result, Crosses);
   }
@@ -78,7 +82,7 @@ private:
   const Operation &Root;
   Site &At;
   /// The lanes in which the rule must hold; null for all.
-  Value *Lanes;
+  Value *Demanded;
   SmallVector<Value *, 6> Variables;
   /// No variable is read across lanes, so its other lanes do not matter.
   bool LaneWise;
@@ -165,7 +169,7 @@ bool Application::accept() {
       !anyRow(*R.Result, [](const Row &Made) { return !Made.Generic; }))
     return false;
   if (R.Condition &&
-      !holds(*R.Condition, Variables, LaneWise ? Lanes : nullptr))
+      !holds(*R.Condition, Variables, LaneWise ? Demanded : nullptr))
     return false;
   At.B.setFastMathFlags(Flags);
   return true;
@@ -214,7 +218,7 @@ std::optional<unsigned> Application::keeper(const Term &T,
     const Term &Arg = T.arg(I);
     Value *Given = Arg.isVariable() ? Variables[Arg.Value] : nullptr;
     if (Given ? Given->getType() == Inactive->getType() &&
-                    outsideOf(Given, Lanes) == outsideOf(Inactive, Lanes)
+                    outsideOf(Given, Demanded) == outsideOf(Inactive, Demanded)
               : Arg.Kind == Term::Row && keeper(Arg, Inactive))
       return I;
   }
@@ -261,19 +265,19 @@ Value *Application::build(const Term &T, Type *Ty, Value *Active,
 }
 
 Value *Application::run() {
-  if (!matchRow(*R.Pattern, Root, Lanes, [&] { return accept(); }))
+  if (!matchRow(*R.Pattern, Root, Demanded, [&] { return accept(); }))
     return nullptr;
-  return build(*R.Result, Root.Ty, Lanes, Root.Inactive);
+  return build(*R.Result, Root.Ty, Demanded, Root.Inactive);
 }
 
-Value *View::lanes(Site &At) const {
+Value *View::demanded(Site &At) const {
   if (Root.Predicate || !Root.Kind->LaneWise)
     return Root.Predicate;
-  if (!CachedLanes) {
+  if (!CachedDemand) {
     Value *Seen = At.demandedLanes();
-    CachedLanes = Seen && isAvailable(Seen, At) ? Seen : nullptr;
+    CachedDemand = Seen && isAvailable(Seen, At) ? Seen : nullptr;
   }
-  return *CachedLanes;
+  return *CachedDemand;
 }
 
 View::View(Operation Op, Site &At) : Root(std::move(Op)) {
@@ -288,7 +292,7 @@ View::View(Operation Op, Site &At) : Root(std::move(Op)) {
     if (!isa<SelectInst, CastInst>(Operand))
       continue;
     for (Value *Within :
-         {lanes(At), Root.is(RowId::Sel) ? Root.Operands[0] : nullptr})
+         {demanded(At), Root.is(RowId::Sel) ? Root.Operands[0] : nullptr})
       if (Value *Inside = insideOf(Operand, Within); Inside != Operand)
         Note(Inside);
   }
@@ -337,7 +341,7 @@ SmallVector<View, 2> viewsOf(Site &At) {
 }
 
 Value *applyRule(const Rule &R, const View &Of, Site &At) {
-  return Application(R, Of.Root, At, Of.lanes(At)).run();
+  return Application(R, Of.Root, At, Of.demanded(At)).run();
 }
 
 } // namespace svefold

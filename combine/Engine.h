@@ -16,10 +16,10 @@ struct View {
 
   Operation Root;
   /// The lanes in which a rule must hold; null for all.
-  llvm::Value *lanes(Site &At) const;
+  llvm::Value *demanded(Site &At) const;
 
 private:
-  mutable std::optional<llvm::Value *> CachedLanes;
+  mutable std::optional<llvm::Value *> CachedDemand;
   llvm::SmallVector<RowId, 6> OperandRows;
   bool HasConstant = false, HasBounds = false;
 };

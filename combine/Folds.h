@@ -15,12 +15,19 @@ llvm::ArrayRef<Fold> indexedFolds();
 llvm::ArrayRef<Fold> laneFolds();
 llvm::ArrayRef<Fold> loadFolds();
 llvm::ArrayRef<Fold> memoryFolds();
+llvm::ArrayRef<Fold> opaqueFolds();
 llvm::ArrayRef<Fold> permuteFolds();
+llvm::ArrayRef<Fold> permuteHoistFolds();
 llvm::ArrayRef<Fold> predicateFolds();
 llvm::ArrayRef<Fold> reduceFolds();
+llvm::ArrayRef<Fold> reduceMergeFolds();
 llvm::ArrayRef<Fold> reuseFolds();
-llvm::ArrayRef<Fold> selectFolds();
-llvm::ArrayRef<Fold> opaqueFolds();
+
+// The select stage's, in select/.
+llvm::ArrayRef<Fold> formFolds();
+llvm::ArrayRef<Fold> indexedFormFolds();
+llvm::ArrayRef<Fold> logicFormFolds();
+llvm::ArrayRef<Fold> ptrueFolds();
 
 } // namespace svefold
 

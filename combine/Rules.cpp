@@ -1,3 +1,6 @@
+// Lists the rules and folds in the order in which they are tried, and switches
+// them by name.
+
 #include "combine/Rules.h"
 #include "combine/Folds.h"
 #include "combine/RuleFile.h"
@@ -29,6 +32,8 @@ ArrayRef<const Rule *> rulesFor(RowId Root) {
   return Index[unsigned(Root)];
 }
 
+static bool isOfCombineStage(const Fold &F) { return F.When == Stage::Combine; }
+
 ArrayRef<Fold> folds() {
   static const auto All = [] {
     std::vector<Fold> Folds;
@@ -39,20 +44,33 @@ ArrayRef<Fold> folds() {
              identityFolds(),
              divideFolds(),
              reuseFolds(),
-             selectFolds(),
              memoryFolds(),
              loadFolds(),
              gatherFolds(),
              permuteFolds(),
+             permuteHoistFolds(),
              reduceFolds(),
+             reduceMergeFolds(),
              opaqueFolds(),
              indexedFolds(),
+             // The select stage.
+             logicFormFolds(),
+             ptrueFolds(),
+             formFolds(),
+             indexedFormFolds(),
          })
       for (const Fold &F : Topic)
         Folds.push_back(F);
+    std::stable_partition(Folds.begin(), Folds.end(), isOfCombineStage);
     return Folds;
   }();
   return All;
+}
+
+ArrayRef<Fold> folds(Stage When) {
+  static const size_t Boundary = count_if(folds(), isOfCombineStage);
+  return When == Stage::Combine ? folds().take_front(Boundary)
+                                : folds().drop_front(Boundary);
 }
 
 Error RuleFilter::load(ArrayRef<std::string> Paths) {
@@ -89,7 +107,7 @@ Expected<RuleFilter> RuleFilter::create(const Options &Opts) {
   for (const Fold &F : folds())
     All.push_back(&F.Info);
   for (const RuleInfo *Info : All)
-    Known.append({Info->Group, Info->Name});
+    Known.append({Info->Group, Info->Name, Info->reportedName()});
 
   for (StringRef Name : concat<const std::string>(Opts.Disable, Opts.Only))
     if (!is_contained(Known, Name))
@@ -104,6 +122,7 @@ Expected<RuleFilter> RuleFilter::create(const Options &Opts) {
   for (const RuleInfo *Info : All) {
     auto IsIn = [&](ArrayRef<std::string> Names) {
       return is_contained(Names, Info->Name) ||
+             is_contained(Names, Info->reportedName()) ||
              is_contained(Names, Info->Group);
     };
     if (IsIn(Opts.Disable) || (!Opts.Only.empty() && !IsIn(Opts.Only)))

@@ -23,6 +23,12 @@ enum class Stage : uint8_t {
 struct RuleInfo {
   llvm::StringRef Name, Group, Pattern;
   bool Opinionated = false;
+  /// The name that it shares with other rules, in remarks and switches.
+  llvm::StringRef Family = {};
+
+  llvm::StringRef reportedName() const {
+    return Family.empty() ? Name : Family;
+  }
 };
 
 struct Rule {
@@ -45,12 +51,17 @@ struct Fold {
   /// rewrite is refused.
   llvm::Value *(*Apply)(Site &);
   Stage When = Stage::Combine;
+  /// If it holds no algebra of its own, the proved properties of rows that it
+  /// applies (docs/proofs.md), separated by spaces.
+  llvm::StringRef DerivedFrom = {};
 };
 
 llvm::ArrayRef<Rule> rules();
 /// The rules whose pattern starts with \p Root, in order.
 llvm::ArrayRef<const Rule *> rulesFor(RowId Root);
 llvm::ArrayRef<Fold> folds();
+/// The folds of one stage, in the order in which they are tried.
+llvm::ArrayRef<Fold> folds(Stage When);
 
 /// The name that switches svefold-loops as if it were a group of rules.
 constexpr llvm::StringLiteral LoopsGroup = "loops";

@@ -35,6 +35,7 @@ struct Site : Surroundings {
   }
   /// \p Active in the operation's active lanes, and its own inactive lanes.
   llvm::Value *merged(llvm::Value *Active) const {
+    assert(Op && "only an operation has inactive lanes");
     return mergeLanes(B, Op->Predicate, Active, Op->Inactive);
   }
   llvm::Value *castPredicate(llvm::Value *P, llvm::Type *To) const {

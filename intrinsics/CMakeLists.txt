@@ -28,6 +28,7 @@ svefold_tablegen(table/Table.td gen-names Names.inc ${table})
 svefold_tablegen(table/Table.td gen-table Table.inc ${table})
 
 target_sources(SVEFold PRIVATE
+  BuildOperation.cpp
   Evaluate.cpp
   Expand.cpp
   Lookup.cpp

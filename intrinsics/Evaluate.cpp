@@ -1,3 +1,5 @@
+// Gives each primitive of the table's language its value on known lanes.
+
 #include "intrinsics/Evaluate.h"
 #include "llvm/ADT/APSInt.h"
 #include "llvm/IR/Instructions.h"

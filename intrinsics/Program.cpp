@@ -1,3 +1,5 @@
+// Types a term of the table's language, and flattens it into steps.
+
 #include "intrinsics/Program.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/DenseMap.h"
@@ -233,6 +235,8 @@ unsigned Program::literal(Type *Ty, uint64_t Bits) {
 }
 
 unsigned Program::apply(Prim Op, Type *Ty, ArrayRef<unsigned> Args) {
+  assert(all_of(Args, [&](unsigned Arg) { return Arg < Steps.size(); }) &&
+         "a step may only use earlier steps");
   Steps.push_back({Step::Apply, Op, Ty, SmallVector<unsigned, 3>(Args)});
   return Steps.size() - 1;
 }

@@ -1,3 +1,5 @@
+// Finds rows in the generated table, and gives their shapes types.
+
 #include "intrinsics/Table.h"
 #include "intrinsics/StandIns.h"
 #include "llvm/ADT/DenseMap.h"

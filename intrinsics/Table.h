@@ -63,6 +63,8 @@ struct Accumulation {
   llvm::StringLiteral Operands;
 };
 
+/// The order matters: the kinds before Mirror, and those from Lookup on but for
+/// Blend, take bytes from one lane to another.
 enum class MoveKind : uint8_t {
   None,
   // Amount is 0 for the first of a pair of instructions, 1 for the second.
@@ -163,6 +165,7 @@ struct Row {
   unsigned LaneGroup;
   llvm::CmpInst::Predicate CountsWhile;
   int StepsBy;
+  bool Conjoins;
 
   /// The first shape: a letter for the result, then one for each operand.
   llvm::StringRef shape() const { return Shapes.split(' ').first; }
@@ -185,6 +188,7 @@ struct OpaqueRow {
   Effect Effects;
   InactiveLanes Inactive;
   Accumulation Accumulates;
+  llvm::Intrinsic::ID Unmerged;
 };
 
 /// The row of \p Callee if it is opaque, or null.

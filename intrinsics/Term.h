@@ -70,10 +70,17 @@ struct Term {
   uint64_t Value;
 
   const Term &arg(unsigned Index) const {
+    assert(Index < NumArgs && "no such argument");
     return *(this - ArgDistances[Index]);
   }
-  Prim prim() const { return Prim(Value); }
-  RowId rowId() const { return RowId(Value); }
+  Prim prim() const {
+    assert(Kind == Primitive);
+    return Prim(Value);
+  }
+  RowId rowId() const {
+    assert(Kind == Row);
+    return RowId(Value);
+  }
   bool is(Prim Id) const { return Kind == Primitive && prim() == Id; }
   bool isVariable() const { return Kind == Variable || Kind == Constant; }
 };

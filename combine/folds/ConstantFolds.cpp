@@ -6,7 +6,6 @@
 #include "intrinsics/analysis/Facts.h"
 #include "intrinsics/analysis/Known.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsAArch64.h"
 
 using namespace llvm;
 
@@ -47,16 +46,14 @@ struct Samples {
 
 /// Whether \p I is one of the forms that constants are built from.
 static bool buildsConstants(const Instruction &I) {
+  if (const Row *Called = calledRow(&I))
+    return is_contained({RowId::ToSvbool, RowId::FromSvbool, RowId::PTrue,
+                         RowId::Index, RowId::DupQLane},
+                        Called->Id);
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   return isa<BitCastInst>(I) ||
-         (Call &&
-          is_contained<Intrinsic::ID>(
-              {Intrinsic::aarch64_sve_convert_to_svbool,
-               Intrinsic::aarch64_sve_convert_from_svbool,
-               Intrinsic::aarch64_sve_ptrue, Intrinsic::aarch64_sve_index,
-               Intrinsic::aarch64_sve_dupq_lane, Intrinsic::stepvector,
-               Intrinsic::vector_insert},
-              Call->getIntrinsicID()));
+         (Call && (Call->getIntrinsicID() == Intrinsic::stepvector ||
+                   Call->getIntrinsicID() == Intrinsic::vector_insert));
 }
 
 /// Whether the lengths seen so far leave a simpler form of \p I possible.
@@ -158,8 +155,17 @@ static Value *asVector(Site &At, const Samples &S) {
     Quadword.push_back(constantOf(Element, S.lane(I)));
   Value *Low = At.B.CreateInsertVector(
       S.Ty, PoisonValue::get(S.Ty), ConstantVector::get(Quadword), uint64_t(0));
-  return At.B.CreateIntrinsic(S.Ty, Intrinsic::aarch64_sve_dupq_lane,
-                              {Low, At.B.getInt64(0)});
+  return At.build(RowId::DupQLane, S.Ty, {Low, At.B.getInt64(0)});
+}
+
+/// Whether \p V evaluates to the samples, at every length.
+[[maybe_unused]] static bool gives(Value *V, const Samples &S) {
+  return all_of(S.ByVScale, [&](const auto &Sample) {
+    std::optional<LaneValues> Bits = knownLanes(V, Sample.first);
+    return Bits && Samples{S.Ty, {Sample}}.are([&](unsigned, size_t I) {
+      return laneAt(*Bits, I).value();
+    });
+  });
 }
 
 static Value *knownAtEveryLength(Site &At) {
@@ -169,11 +175,11 @@ static Value *knownAtEveryLength(Site &At) {
   std::optional<Samples> S = sample(At);
   if (!S)
     return nullptr;
-  Value *Active = S->repeatEvery(1) ? constantOf(S->Ty, S->lane(0))
-
+  Value *Active = S->repeatEvery(1)              ? constantOf(S->Ty, S->lane(0))
                   : !S->Ty->isVectorTy()         ? asScalar(At, *S)
                   : S->Ty->isIntOrIntVectorTy(1) ? asPredicate(At, *S)
                                                  : asVector(At, *S);
+  assert((!Active || gives(Active, *S)) && "the constant has other lanes");
   return Active && At.Op ? At.merged(Active) : Active;
 }
 
@@ -201,10 +207,14 @@ ArrayRef<Fold> constantFolds() {
       {{"constant_lanes", "constant",
         "op(splats, series, quadwords, patterns) -> the same lanes as a "
         "constant"},
-       knownAtEveryLength},
+       knownAtEveryLength,
+       Stage::Combine,
+       "total"},
       {{"constant_bits", "constant",
         "op(x, y) -> c if bits, ranges or classes decide it"},
-       knownByBits},
+       knownByBits,
+       Stage::Combine,
+       "total"},
   };
   return Folds;
 }

@@ -160,7 +160,9 @@ ArrayRef<Fold> identityFolds() {
        derivedIdentity},
       {{"splats_to_scalar", "constant",
         "op(splat s, splat t) -> splat(s op t)"},
-       operationOnSplats},
+       operationOnSplats,
+       Stage::Combine,
+       "total"},
   };
   return Folds;
 }

@@ -45,13 +45,13 @@ static Value *unknownLanesAsSplat(Site &At) {
   return buildOperation(At.B, *At.Op);
 }
 
-static Value *selectOneSideSeen(Site &At) {
+static Value *blendOneSideSeen(Site &At) {
   if (!At.is(RowId::Sel))
     return nullptr;
   return insideOf(&At.Inst, At.demandedLanes());
 }
 
-/// Each operand loses the selects and merges that only touch lanes it is not
+/// Each operand loses the blends and merges that only touch lanes it is not
 /// read in.
 static Value *operandLanesUnread(Site &At) {
   if (!At.Op || !At.Op->Kind->LaneWise)
@@ -75,7 +75,7 @@ static Value *operandLanesUnread(Site &At) {
   return buildOperation(At.B, Op);
 }
 
-static Value *selectAsMerge(Site &At) {
+static Value *blendAsMerge(Site &At) {
   if (!At.is(RowId::Sel) || At.Op->Ty->isIntOrIntVectorTy(1))
     return nullptr;
   Value *Choice = At.Op->Operands[0];
@@ -105,12 +105,9 @@ static Value *extensionTruncated(Site &At) {
   std::optional<Operation> Op = isa<TruncInst>(At.Inst)
                                     ? matchOperation(At.Inst.getOperand(0))
                                     : std::nullopt;
-  unsigned Kept = !Op                   ? 0
-                  : Op->is(RowId::SxtB) ? 8
-                  : Op->is(RowId::SxtH) ? 16
-                  : Op->is(RowId::SxtW) ? 32
-                                        : 0;
-  if (Kept < At.Inst.getType()->getScalarSizeInBits() || !Op || Op->Inactive)
+  if (!Op || Op->Inactive || !Op->Kind->Signed ||
+      Op->Kind->Moves.Kind != MoveKind::Extend ||
+      8 * Op->Kind->Moves.Amount < At.Inst.getType()->getScalarSizeInBits())
     return nullptr;
   return At.B.CreateTrunc(Op->Operands[0], At.Inst.getType());
 }
@@ -118,21 +115,35 @@ static Value *extensionTruncated(Site &At) {
 ArrayRef<Fold> laneFolds() {
   static const Fold Folds[] = {
       {{"no_lane_active", "lanes", "op(none, ...) -> its inactive lanes"},
-       noLaneActive},
+       noLaneActive,
+       Stage::Combine,
+       "forms"},
       {{"all_lanes_active", "lanes", "op_m(all, ...) -> op_x(all, ...)"},
-       allLanesActive},
+       allLanesActive,
+       Stage::Combine,
+       "forms"},
       {{"dup_x_is_splat", "lanes", "dup_x(pg, s) -> splat(s)"},
-       unknownLanesAsSplat},
+       unknownLanesAsSplat,
+       Stage::Combine,
+       "forms"},
       {{"inactive_unseen", "lanes",
         "op_m or op_z -> op_x if no user sees inactive lanes"},
-       inactiveLanesUnseen},
+       inactiveLanesUnseen,
+       Stage::Combine,
+       "forms masked"},
       {{"select_one_side", "lanes",
         "sel(p, x, y) -> x or y if users see only that side"},
-       selectOneSideSeen},
+       blendOneSideSeen,
+       Stage::Combine,
+       "forms masked"},
       {{"operand_unread", "lanes", "op(pg, sel(pg, x, y)) -> op(pg, x)"},
-       operandLanesUnread},
+       operandLanesUnread,
+       Stage::Combine,
+       "forms"},
       {{"select_is_merge", "lanes", "sel(pg, op_x(x, y), x) -> op_m(pg, x, y)"},
-       selectAsMerge},
+       blendAsMerge,
+       Stage::Combine,
+       "forms generic"},
       {{"extension_truncated", "range", "trunc(sxt(x)) -> trunc(x)"},
        extensionTruncated},
   };

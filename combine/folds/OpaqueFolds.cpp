@@ -38,13 +38,9 @@ static Value *allLanesActive(Site &At) {
     return nullptr;
   Type *Ty = At.Inst.getType();
   SmallVector<Value *, 4> Args(cast<CallBase>(At.Inst).args());
-  if (R->Layout.front() == 'i') {
+  if (R->Layout.front() == 'i')
     Args.front() = UndefValue::get(Ty);
-    return At.B.CreateIntrinsic(Ty, R->Callee, Args);
-  }
-  Intrinsic::ID Unmerged = Intrinsic::lookupIntrinsicID(
-      (Intrinsic::getBaseName(R->Callee) + ".u").str());
-  return At.B.CreateIntrinsic(Ty, Unmerged, Args);
+  return At.B.CreateIntrinsic(Ty, R->Unmerged, Args);
 }
 
 ArrayRef<Fold> opaqueFolds() {

@@ -1,3 +1,6 @@
+// Searches the parts of a predicate expression for a lighter one with the same
+// truth table.
+
 #include "combine/folds/PredicateCone.h"
 #include "intrinsics/Evaluate.h"
 
@@ -9,6 +12,17 @@ using namespace llvm::PatternMatch;
 namespace svefold {
 
 using Table = PredicateTables::Table;
+
+Cone *coneOf(Site &At) {
+  if (isa<PHINode>(At.Inst) ||
+      (At.is(RowId::FromSvbool) && isa<Argument, PHINode>(At.Op->Operands[0])))
+    return nullptr;
+  if (!At.CachedCone) {
+    auto Expression = std::make_shared<Cone>(At);
+    At.CachedCone = Expression->analyse(&At.Inst) ? Expression : nullptr;
+  }
+  return At.CachedCone->get();
+}
 
 bool Cone::analyse(ArrayRef<Value *> Conjuncts) {
   Ty = Conjuncts.front()->getType();

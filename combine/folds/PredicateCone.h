@@ -64,6 +64,16 @@ private:
   llvm::SmallVector<Part, 12> Parts;
 };
 
+/// The expression that makes the site's predicate; null if there is none.
+Cone *coneOf(Site &At);
+
+/// The fold that rebuilds the site's predicate in one of the ways above.
+template <llvm::Value *(Cone::*Rebuild)()> llvm::Value *rebuilt(Site &At) {
+  Cone *Expression =
+      At.Inst.getType()->isIntOrIntVectorTy(1) ? coneOf(At) : nullptr;
+  return Expression ? (Expression->*Rebuild)() : nullptr;
+}
+
 } // namespace svefold
 
 #endif

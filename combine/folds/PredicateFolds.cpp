@@ -11,23 +11,12 @@ using namespace llvm::PatternMatch;
 namespace svefold {
 
 /// Generic logic is left to InstCombine until the select stage.
-template <Value *(Cone::*Rebuild)(), bool CallsOnly>
-static Value *rebuilt(Site &At) {
-  if (!At.Inst.getType()->isIntOrIntVectorTy(1) ||
-      (At.is(RowId::FromSvbool) &&
-       isa<Argument, PHINode>(At.Op->Operands[0])) ||
-      isa<PHINode>(At.Inst) ||
-      (CallsOnly &&
-       !(At.Op && (At.Op->IsCall || lanesPerGranule(At.Op->Ty) == 16))))
-    return nullptr;
-  if (!At.CachedCone) {
-    auto Expression = std::make_shared<Cone>(At);
-    At.CachedCone = Expression->analyse(&At.Inst) ? Expression : nullptr;
-  }
-  return *At.CachedCone ? (**At.CachedCone.*Rebuild)() : nullptr;
+template <Value *(Cone::*Rebuild)()> static Value *rebuiltIfCall(Site &At) {
+  bool IsCall = At.Op && (At.Op->IsCall || lanesPerGranule(At.Op->Ty) == 16);
+  return IsCall ? rebuilt<Rebuild>(At) : nullptr;
 }
 
-static Value *selectInverted(Site &At) {
+static Value *blendInverted(Site &At) {
   if (!At.is(RowId::Sel) || !isa<SelectInst>(At.Inst))
     return nullptr;
   Cone Choice(At);
@@ -58,7 +47,7 @@ static Value *testDecided(Site &At) {
 }
 
 static Value *testAbsorbsLogic(Site &At) {
-  if (!At.is(RowId::PTestAny) && !At.is(RowId::CntP))
+  if (!At.Op || !At.Op->Kind->Conjoins)
     return nullptr;
   Cone Both(At);
   if (!Both.analyse(At.Op->Operands))
@@ -95,34 +84,30 @@ ArrayRef<Fold> predicateFolds() {
   static const Fold Folds[] = {
       {{"predicate_redundant", "predicate",
         "predicate logic -> a constant or a part with the same truth table"},
-       rebuilt<&Cone::asPart, false>},
+       rebuilt<&Cone::asPart>,
+       Stage::Combine,
+       "total"},
       {{"predicate_range", "predicate",
         "compares of x with constants -> one range check"},
-       rebuilt<&Cone::asRange, true>},
+       rebuiltIfCall<&Cone::asRange>},
       {{"predicate_one_compare", "predicate",
         "logic on compares -> one inverted, merged or governed compare"},
-       rebuilt<&Cone::asCompare, true>},
+       rebuiltIfCall<&Cone::asCompare>},
       {{"predicate_one_logic", "predicate",
         "predicate logic -> one instruction"},
-       rebuilt<&Cone::asLogic, true>},
+       rebuiltIfCall<&Cone::asLogic>},
       {{"select_inverted", "predicate", "sel(not p, x, y) -> sel(p, y, x)"},
-       selectInverted},
+       blendInverted},
       {{"test_decided", "predicate",
         "ptest or cntp -> a constant, or a test for any lane"},
        testDecided},
       {{"test_absorbs_logic", "predicate",
         "ptest_any or cntp(all, p & q) -> the same of (p, q)"},
-       testAbsorbsLogic},
+       testAbsorbsLogic,
+       Stage::Combine,
+       "conjoins"},
       {{"count_is_zero", "predicate", "cntp(g, p) != 0 -> ptest_any(g, p)"},
        countIsZero},
-      {{"generic_one_compare", "predicate",
-        "generic logic on compares -> one compare"},
-       rebuilt<&Cone::asCompare, false>,
-       Stage::Select},
-      {{"generic_one_logic", "predicate",
-        "generic predicate logic -> one instruction"},
-       rebuilt<&Cone::asLogic, false>,
-       Stage::Select},
   };
   return Folds;
 }

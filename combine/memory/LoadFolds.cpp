@@ -187,7 +187,7 @@ static Value *laneOfLoad(Site &At) {
 static Value *unpackOfLoad(Site &At) {
   std::optional<Shuffle> Unpack =
       isPermute(&At.Inst) ? matchShuffle(&At.Inst) : std::nullopt;
-  if (!Unpack || Unpack->Kind != Shuffle::Unpack ||
+  if (!Unpack || Unpack->Kind != MoveKind::Unpack ||
       !isPacked(At.Inst.getType()))
     return nullptr;
   Value *Narrow = Unpack->Inputs[0], *Loaded = Narrow;
@@ -311,7 +311,7 @@ static Value *storeOfPack(Site &At) {
   for (unsigned Bytes = Store->size(); Bytes < 8; Bytes *= 2) {
     // Either of uzp1 at the stored size, or at that of the lanes so far.
     std::optional<Shuffle> Pack = matchShuffle(sourceOfBytes(Wide));
-    if (!Pack || Pack->Kind != Shuffle::Unzip || Pack->Amount ||
+    if (!Pack || Pack->Kind != MoveKind::Unzip || Pack->Amount ||
         (Pack->Size != Bytes && Pack->Size != Store->size()))
       return nullptr;
     Wide = Pack->Inputs[0];

@@ -1,9 +1,10 @@
+// Follows each byte of a shuffle back to its source, and searches for something
+// simpler with the same sources.
+
 #include "combine/permute/Network.h"
 #include "intrinsics/analysis/Facts.h"
 #include "intrinsics/analysis/Masks.h"
 #include "llvm/Analysis/VectorUtils.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsAArch64.h"
 
 using namespace llvm;
 
@@ -25,18 +26,23 @@ static bool isPredicate(const Type *Ty) { return Ty->isIntOrIntVectorTy(1); }
 
 /// After how many bytes \p V repeats itself, whatever they hold.
 static std::optional<unsigned> periodOf(Value *V) {
-  auto *Call = dyn_cast<IntrinsicInst>(V);
-  Intrinsic::ID Id = Call ? Call->getIntrinsicID() : Intrinsic::not_intrinsic;
-  if (Id == Intrinsic::aarch64_sve_ld1rq ||
-      Id == Intrinsic::aarch64_sve_dupq_lane)
+  const Row *Called = calledRow(V);
+  if (!Called)
+    return std::nullopt;
+  const Movement &Moves = Called->Moves;
+  if (Moves.Kind == MoveKind::Quadword ||
+      Called->Addresses.Kind == AddressKind::Quadword)
     return 16;
-  if (Id == Intrinsic::aarch64_sve_tbl && getSplatValue(Call->getArgOperand(1)))
+  if (Moves.Kind == MoveKind::Lookup && Moves.Inputs.size() == 1 &&
+      getSplatValue(
+          cast<CallBase>(V)->getArgOperand(Moves.Control.front() - 'a')))
     return laneBytes(V->getType());
   return std::nullopt;
 }
 
 Network::Network(const Shuffle &Root, Type *Ty, const Target &T) : Machine(T) {
   Node N{nullptr, Ty, Root};
+  assert(T.VScales.size() <= N.Traced.size() && "SVE has five lengths");
   for (Value *Input : Root.Inputs)
     N.Inputs.push_back(add(Input, 1));
   Nodes.push_back(std::move(N));
@@ -82,7 +88,7 @@ Network::Origins Network::traceSource(unsigned Index, unsigned Count) const {
 std::optional<Network::Origins>
 Network::traceUniform(const Node &N, unsigned Length, unsigned Count) {
   const Shuffle &S = *N.Moves;
-  if (S.Kind == Shuffle::ExtractLane)
+  if (S.Kind == MoveKind::ExtractLane)
     return std::nullopt;
   uint64_t Lanes = 16 * Machine.VScales[Length] / S.Size * S.Inputs.size();
   Origins Lane(ArrayRef(originsOf(N.Inputs[0], Length)).take_front(S.Size));
@@ -91,8 +97,8 @@ Network::traceUniform(const Node &N, unsigned Length, unsigned Count) {
       if (From != Lane[Byte % S.Size])
         return std::nullopt;
   if (any_of(Lane, [](Origin From) { return From != 0; }) &&
-      (S.Kind == Shuffle::Compact ||
-       (S.Kind == Shuffle::Lookup &&
+      (S.Kind == MoveKind::Compact ||
+       (S.Kind == MoveKind::Lookup &&
         factsOf(S.Control, nullptr).Range.getUnsignedMax().uge(Lanes))))
     return std::nullopt;
   Origins Bytes;
@@ -179,7 +185,7 @@ bool Network::fill(Shuffle &Candidate, unsigned NumInputs) {
                      std::tie(Candidate.Kind, Candidate.Size, Candidate.Amount,
                               Candidate.Signed);
   for (int Input = 0; Input < int(NumInputs); ++Input) {
-    bool IsScalar = Candidate.Kind == Shuffle::Insert && Input == 1;
+    bool IsScalar = Candidate.Kind == MoveKind::Insert && Input == 1;
     // One byte rules out most nodes.
     const Origins &Root = originsOf(root(), 0);
     unsigned Probe = Input ? Root.size() - laneBytes(Ty) : 0;
@@ -215,7 +221,7 @@ Network::findShuffle(function_ref<bool(const Shuffle &)> Accept) {
   Type *Ty = Nodes.back().Ty;
   unsigned Own = laneBytes(Ty);
   std::optional<Shuffle> Found;
-  auto Try = [&](Shuffle::ShuffleKind Kind, unsigned Size, unsigned NumInputs,
+  auto Try = [&](MoveKind Kind, unsigned Size, unsigned NumInputs,
                  uint64_t Amount = 0, bool Signed = false) {
     Shuffle Candidate{Kind, Size, {}, Amount, Signed};
     if (!Found && fill(Candidate, NumInputs) && Accept(Candidate))
@@ -228,13 +234,13 @@ Network::findShuffle(function_ref<bool(const Shuffle &)> Accept) {
     for (unsigned Second : {0, 1})
       for (bool Signed : {false, true})
         if (Size < 8 && (IsData || (Size == 1 && Own <= 2 && !Signed)))
-          Try(Shuffle::Unpack, Size, 1, Second, Signed);
+          Try(MoveKind::Unpack, Size, 1, Second, Signed);
     if (!AnySize && Size != Own)
       continue;
-    Try(Shuffle::Reverse, Size, 1);
+    Try(MoveKind::Reverse, Size, 1);
     for (unsigned Part = 1; IsData && Part < Size; Part *= 2)
-      Try(Shuffle::Mirror, Size, 1, Part);
-    for (auto Kind : {Shuffle::Zip, Shuffle::Unzip, Shuffle::Transpose})
+      Try(MoveKind::Mirror, Size, 1, Part);
+    for (auto Kind : {MoveKind::Zip, MoveKind::Unzip, MoveKind::Transpose})
       for (unsigned Second : {0, 1})
         Try(Kind, Size, 2, Second);
   }
@@ -242,10 +248,10 @@ Network::findShuffle(function_ref<bool(const Shuffle &)> Accept) {
     return Found;
   for (unsigned Index = 0; Index < std::min(Machine.VScales.front(), 4U);
        ++Index)
-    Try(Shuffle::Quadword, Own, 1, Index);
-  Try(Shuffle::Insert, Own, 2);
+    Try(MoveKind::Quadword, Own, 1, Index);
+  Try(MoveKind::Insert, Own, 2);
   for (unsigned Bytes = 1; Bytes < 16 * Machine.VScales.front(); ++Bytes)
-    Try(Shuffle::Slide, Bytes % Own ? 1 : Own, 2, Bytes);
+    Try(MoveKind::Slide, Bytes % Own ? 1 : Own, 2, Bytes);
   return Found;
 }
 

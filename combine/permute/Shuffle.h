@@ -4,6 +4,7 @@
 #ifndef SVEFOLD_COMBINE_PERMUTE_SHUFFLE_H
 #define SVEFOLD_COMBINE_PERMUTE_SHUFFLE_H
 
+#include "intrinsics/Table.h"
 #include "llvm/IR/IRBuilder.h"
 #include <array>
 #include <optional>
@@ -21,36 +22,15 @@ struct Pick {
 };
 
 struct Shuffle {
-  enum ShuffleKind : uint8_t {
-    // Amount is 0 for the first of a pair of instructions, 1 for the second.
-    Zip,
-    Unzip,
-    Transpose,
-    Unpack,
-    Reverse,
-    Slide,    ///< `ext`, by Amount bytes.
-    Quadword, ///< `dupq_lane` of quadword Amount.
-    Insert,   ///< `insr`.
-    Mirror,   ///< `revb` and its kin: parts of Amount bytes, within each lane.
-    Splat,
-    Cast,       ///< The same bytes, as far as the input has them.
-    WithinLane, ///< Each lane as Within says.
-    // The rest depend on the lanes of Control.
-    Lookup,     ///< `tbl`.
-    LookupElse, ///< `tbx`: a table, then what the other lanes keep.
-    Splice,
-    Compact,
-    Select,
-    LastA, ///< With a second input, `clasta`, which falls back on it.
-    LastB,
-    ExtractLane,
-  } Kind;
+  MoveKind Kind;
   /// The bytes in each lane that moves.
   unsigned Size;
   llvm::SmallVector<llvm::Value *, 2> Inputs;
+  /// As in the row, but the bytes of a Slide and the number of a Quadword.
   uint64_t Amount = 0;
   bool Signed = false;
   llvm::Value *Control = nullptr;
+  /// For the kinds that keep a part of each lane, what they make of one.
   std::array<Pick, 8> Within = {};
 
   /// One byte of a shuffle without a control, on vectors of \p Length bytes.
@@ -70,6 +50,8 @@ bool isPermute(const llvm::Value *V);
 unsigned laneBytes(const llvm::Type *Ty);
 /// \p V without the casts that keep its bytes.
 llvm::Value *sourceOfBytes(llvm::Value *V);
+/// Whether \p Input, and each cast on the way to it, dies with its one user.
+bool diesWithUser(llvm::Value *Input);
 /// The bytes of \p V as type \p Ty, by a bitcast or through svbool_t.
 llvm::Value *castBytes(llvm::IRBuilderBase &B, llvm::Value *V, llvm::Type *Ty);
 

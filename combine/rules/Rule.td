@@ -26,6 +26,8 @@ class Rule<dag pattern, dag result, dag condition = (always)> {
   list<string> FastMath = [];
   // Combine, or Select to run only after LLVM's last simplification.
   string Stage = "Combine";
+  // A name that several rules share: remarks give it, and switches take it.
+  string Family = "";
 }
 
 // Makes NAME_s and NAME_u.

@@ -1,3 +1,5 @@
+// Counts the instructions and constants that operations take, by their rows.
+
 #include "intrinsics/analysis/Cost.h"
 #include "intrinsics/Evaluate.h"
 #include "intrinsics/analysis/Predicates.h"

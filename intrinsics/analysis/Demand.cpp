@@ -1,3 +1,5 @@
+// Walks a value's users, for the widest predicate under which they read it.
+
 #include "intrinsics/analysis/Demand.h"
 #include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Predicates.h"

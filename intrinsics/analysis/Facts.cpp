@@ -1,3 +1,5 @@
+// Runs each primitive on known bits, ranges and floating-point classes.
+
 #include "intrinsics/analysis/Facts.h"
 #include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Predicates.h"

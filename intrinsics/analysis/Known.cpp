@@ -1,3 +1,5 @@
+// Evaluates a small expression of constants at one vector length.
+
 #include "intrinsics/analysis/Known.h"
 #include "intrinsics/Operation.h"
 #include "intrinsics/Target.h"

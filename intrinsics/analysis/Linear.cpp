@@ -1,3 +1,5 @@
+// Takes an address apart into a sum, as far as nothing in it can wrap.
+
 #include "intrinsics/analysis/Linear.h"
 #include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Facts.h"
@@ -170,8 +172,8 @@ bool Decomposer::staysInRange(const Linear &Sum, Type *Ty, bool Signed) {
   };
   ConstantRange Addends = Exactly(0);
   for (const Linear::Addend &T : Sum.Addends) {
-    Value *Lanes = T.Unknown->getType()->isVectorTy() ? Mask : nullptr;
-    Addends = Addends.add(Widened(factsOf(T.Unknown, Lanes).Range, T.Signed)
+    Value *Active = T.Unknown->getType()->isVectorTy() ? Mask : nullptr;
+    Addends = Addends.add(Widened(factsOf(T.Unknown, Active).Range, T.Signed)
                               .multiply(Exactly(T.Factor)));
   }
   ConstantRange Limits =
@@ -253,6 +255,7 @@ Linear extendedLinearOf(Value *V, bool Signed, Value *Mask, const Target &T) {
 }
 
 Value *emitAddress(IRBuilderBase &B, Value *Base, const Linear &Offset) {
+  assert(Offset.isSeries() && "lane 0 of a vector addend is not at hand");
   Value *Sum = nullptr;
   for (const Linear::Addend &T : Offset.Addends) {
     Value *Part = B.CreateIntCast(T.Unknown, B.getInt64Ty(), T.Signed);

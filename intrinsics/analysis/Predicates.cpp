@@ -1,3 +1,5 @@
+// Builds the truth table of a predicate expression, and compares two of them.
+
 #include "intrinsics/analysis/Predicates.h"
 #include "intrinsics/Evaluate.h"
 #include "intrinsics/Operation.h"

@@ -1,3 +1,5 @@
+// Operations, accesses and predicate facts as text.
+
 #include "intrinsics/analysis/Print.h"
 #include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Access.h"

@@ -1,3 +1,5 @@
+// Reads a `while` predicate's order from its row.
+
 #include "intrinsics/analysis/While.h"
 #include "intrinsics/Table.h"
 #include "llvm/IR/IntrinsicInst.h"

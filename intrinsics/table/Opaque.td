@@ -9,6 +9,8 @@ class Opaque<string name, string reason, string effects, string layout, string i
   string Layout = layout;
   string Inactive = inactive;
   Into Accumulates = NoAccumulation;
+  // Its `_x` form, if that is another intrinsic.
+  Intrinsic Unmerged = !if(HasForm<name # "_u">.Value, !cast<Intrinsic>("int_aarch64_sve_" # name # "_u"), Callee);
 }
 
 // Each of `names` with each of `suffixes`.

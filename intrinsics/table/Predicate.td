@@ -31,12 +31,14 @@ def count_true : Macro<(of $p), (ucast (reduce_add (ucast $p, i16)), i64)>;
 def first_true : Macro<(of $p), (reduce_umin (select $p, (lane_number $p), -1))>;
 def past_last_true : Macro<(of $p), (reduce_umax (select $p, (add (lane_number $p), 1), 0))>;
 
-def PTestAny : Plain<"ptest_any", Bool, "bTT", (reduce_or (and $a, $b))> { let Commutes = true; }
+let Commutes = true, Conjoins = true in
+  def PTestAny : Plain<"ptest_any", Bool, "bTT", (reduce_or (and $a, $b))>;
 def PTestFirst : Plain<"ptest_first", Bool, "bTT",
     (reduce_or (and $b, (eq (lane_number $a), (first_true $a))))>;
 def PTestLast : Plain<"ptest_last", Bool, "bTT",
     (reduce_or (and $b, (eq (add (lane_number $a), 1), (past_last_true $a))))>;
-def CntP : Plain<"cntp", Bool, "lTT", (count_true (and $a, $b))> { let Commutes = true; }
+let Commutes = true, Conjoins = true in
+  def CntP : Plain<"cntp", Bool, "lTT", (count_true (and $a, $b))>;
 
 // svbool_t has a bit a byte; a lane's own bit is its lowest.
 let Cost = 0 in {

@@ -73,6 +73,8 @@ class Traits {
   string CountsWhile = "BAD_ICMP_PREDICATE";
   // It adds (1) or subtracts (-1) a count of lanes, saturating.
   int StepsBy = 0;
+  // It reads its two predicates only through their conjunction.
+  bit Conjoins = false;
 }
 
 // `shape` has a letter for the result and then for each operand, given the

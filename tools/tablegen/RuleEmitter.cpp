@@ -42,12 +42,13 @@ void emitRules(const RecordKeeper &Records, raw_ostream &OS) {
       Unconditional[{Pattern, Stage}] = Rule;
 
     Body << formatv(
-        "  {{{{\"{0}\", \"{1}\", \"{2}\", {3}}, {4}, {5}, {6}, {7}, "
+        "  {{{{\"{0}\", \"{1}\", \"{2}\", {3}, \"{10}\"}, {4}, {5}, {6}, {7}, "
         "{8}, Stage::{9}},\n",
         Rule->getName(), topicOf(*Rule), textOfRule(*Rule),
         Rule->getValueAsBit("Opinionated"), TermPool::pointerTo(Pattern),
         Pool.pointerTo("Result", In), Pool.pointerTo("Condition", In),
-        In.Variables.size(), neededFlags(*Rule), Stage);
+        In.Variables.size(), neededFlags(*Rule), Stage,
+        Rule->getValueAsString("Family"));
   }
   Pool.emit(OS);
   OS << "static const Rule Rules[] = {\n" << Text << "};\n";

@@ -88,11 +88,13 @@ static std::string relatedRow(const Record &Row, StringRef Field) {
 void RowEmitter::addOpaque(const Record &Row) {
   const Record &Callee = *Row.getValueAsDef("Callee");
   claim(Callee, Row);
-  OpaqueText += formatv(
-      "  {{{0}, \"{1}\", \"{2}\", Effect::{3}, InactiveLanes::{4}, {5}},\n",
-      intrinsicId(Callee), Row.getValueAsString("Reason"),
-      Row.getValueAsString("Layout"), Row.getValueAsString("Effects"),
-      Row.getValueAsString("Inactive"), accumulationOf(Row));
+  OpaqueText +=
+      formatv("  {{{0}, \"{1}\", \"{2}\", Effect::{3}, InactiveLanes::{4}, "
+              "{5}, {6}},\n",
+              intrinsicId(Callee), Row.getValueAsString("Reason"),
+              Row.getValueAsString("Layout"), Row.getValueAsString("Effects"),
+              Row.getValueAsString("Inactive"), accumulationOf(Row),
+              intrinsicId(*Row.getValueAsDef("Unmerged")));
 }
 
 void RowEmitter::requireRow(const Record &Callee) const {
@@ -157,13 +159,13 @@ void RowEmitter::add(const Record &Row) {
                   Pool.pointerTo("Requires", In), Row.getValueAsBit("Streams"),
                   effectOf(Row), textOf(Row, "Meaning"))
        << formatv("LatencyClass::{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, "
-                  "CmpInst::{8}, {9}},\n",
+                  "CmpInst::{8}, {9}, {10}},\n",
                   Row.getValueAsString("Latency"), accumulationOf(Row),
                   movementOf(Row), addressingOf(Row),
                   relatedRow(Row, "Reduces"), Pool.pointerTo("Identity", In),
                   relatedRow(Row, "Indexes"), Row.getValueAsInt("LaneGroup"),
                   Row.getValueAsString("CountsWhile"),
-                  Row.getValueAsInt("StepsBy"));
+                  Row.getValueAsInt("StepsBy"), Row.getValueAsBit("Conjoins"));
 }
 
 void RowEmitter::emit(raw_ostream &OS) const {

@@ -27,9 +27,9 @@ static Value *compareAsCall(Site &At) {
   return buildOperation(At.B, *At.Op);
 }
 
-/// InstCombine inverts compares freely, but only a select's first value can be
+/// InstCombine inverts compares freely, but only a blend's first value can be
 /// an immediate or a merging operation.
-static Value *selectSidesSwapped(Site &At) {
+static Value *blendSidesSwapped(Site &At) {
   CmpPredicate Test;
   Value *X, *Y, *First, *Second;
   if (!At.is(RowId::Sel) ||
@@ -117,7 +117,7 @@ static Value *eor3Destination(Site &At) {
               : nullptr;
 }
 
-ArrayRef<Fold> selectFolds() {
+ArrayRef<Fold> formFolds() {
   static const Fold Folds[] = {
       {{"compare_bound_cheaper", "select",
         "x < c + 1 -> x <= c if c takes fewer instructions"},
@@ -126,10 +126,11 @@ ArrayRef<Fold> selectFolds() {
       {{"compare_as_call", "select",
         "a compare that is widened or tested -> its intrinsic"},
        compareAsCall,
-       Stage::Select},
+       Stage::Select,
+       "generic forms"},
       {{"select_sides_swapped", "select",
         "sel(x < y, a, c) -> sel(x >= y, c, a)"},
-       selectSidesSwapped,
+       blendSidesSwapped,
        Stage::Select},
       {{"inverted_splat_is_bic", "select",
         "and(x, splat(~s)) -> bic(x, splat(s))"},
