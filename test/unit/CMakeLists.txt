@@ -4,6 +4,7 @@ add_executable(SVEFoldUnitTests
   OutputTest.cpp
   ProgramTest.cpp
   RandomFunction.cpp
+  RoleTest.cpp
   SoundnessTest.cpp
   TableTest.cpp
   "${PROJECT_SOURCE_DIR}/tools/svefold/program/Output.cpp"

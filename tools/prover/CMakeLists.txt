@@ -5,6 +5,7 @@ add_library(SVEFoldProver STATIC
   Claim.cpp
   Encode.cpp
   FloatLanes.cpp
+  Forms.cpp
   IntegerLanes.cpp
   Licence.cpp
   Prove.cpp

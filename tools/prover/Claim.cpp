@@ -74,8 +74,7 @@ static unsigned canonicalBits(Program &P, unsigned X, bool OneZero) {
                  X);
 }
 
-static void requireEqual(Claim &C, unsigned Source, unsigned Target,
-                         bool OneZero = false) {
+void requireEqual(Claim &C, unsigned Source, unsigned Target, bool OneZero) {
   C.Source = Source;
   C.Target = Target;
   if (C.OverReals && C.P.type(Source)->isFPOrFPVectorTy()) {
@@ -302,13 +301,40 @@ static bool touchesMemory(const Term &Meaning) {
   });
 }
 
+/// That the inactive lanes of the vector operands may hold anything.
+static Claim maskedClaim(const Row &R, const Signature &S) {
+  Claim C;
+  C.At = S.Principal;
+  auto Input = [&](Type *Ty, std::string Name) {
+    C.Names.push_back(std::move(Name));
+    C.IsConstant.push_back(false);
+    return C.P.input(Ty);
+  };
+  SmallVector<unsigned, 4> Operands, Others;
+  for (Type *Ty : S.Operands)
+    Operands.push_back(Input(Ty, {'$', char('a' + Operands.size())}));
+  for (Type *Ty : S.Operands)
+    Others.push_back(Input(Ty, {'$', char('A' + Others.size())}));
+  unsigned Predicate = Operands[R.shape().find('P') - 1];
+  for (auto [Own, Other] : zip(Operands, Others))
+    Other =
+        Own == Predicate || !C.P.type(Own)->isVectorTy()
+            ? Own
+            : C.P.apply(Prim::P_select, C.P.type(Own), {Predicate, Own, Other});
+  unsigned Source = C.P.term(*R.Meaning, S.Result, Operands);
+  requireEqual(C, Source, C.P.term(*R.Meaning, S.Result, Others));
+  return C;
+}
+
 std::vector<Subject> subjectsOf(const Row &R, LLVMContext &Context) {
   // An access is only as defined as its address.
   if (!R.Meaning || touchesMemory(*R.Meaning))
     return {};
   Subject Total{R.Name.str() + ".total", "rows", {}},
       Generic{R.Name.str() + ".generic", "rows", {}},
-      Commutes{R.Name.str() + ".commutes", "rows", {}};
+      Commutes{R.Name.str() + ".commutes", "rows", {}},
+      Masked{R.Name.str() + ".masked", "rows", {}},
+      Conjoins{R.Name.str() + ".conjoins", "rows", {}};
   for (const Signature &S : signaturesOf(R, Context)) {
     Claim Base;
     Base.At = S.Principal;
@@ -336,13 +362,23 @@ std::vector<Subject> subjectsOf(const Row &R, LLVMContext &Context) {
             condition(Lowering.P, *R.LowerIf, Operands));
       Generic.Claims.insert(Generic.Claims.end(), {Matched, Lowering});
     }
+    if (R.Masked)
+      Masked.Claims.push_back(maskedClaim(R, S));
+    if (R.Conjoins) {
+      Claim Joined = Base;
+      unsigned Both = Joined.P.apply(Prim::P_and, S.Principal, Operands);
+      requireEqual(Joined, Meaning,
+                   Joined.P.term(*R.Meaning, S.Result, {Both, Both}));
+      Conjoins.Claims.push_back(Joined);
+    }
     if (R.Commutes) {
       std::swap(Operands.back(), Operands.end()[-2]);
       requireEqual(Base, Meaning, Base.P.term(*R.Meaning, S.Result, Operands));
       Commutes.Claims.push_back(Base);
     }
   }
-  std::vector<Subject> All = {Total, Generic, Commutes};
+  std::vector<Subject> All = {Total,  Generic,  Commutes,
+                              Masked, Conjoins, formsOf(R, Context)};
   erase_if(All, [](const Subject &S) { return S.Claims.empty(); });
   return All;
 }

@@ -45,6 +45,10 @@ struct Claim {
   bool mayBePoison(unsigned Index) const;
 };
 
+/// Adds the goal that two steps have the same bits. Any NaN equals any other.
+void requireEqual(Claim &C, unsigned Source, unsigned Target,
+                  bool OneZero = false);
+
 /// A rule, or one property of a row: one line of the report.
 struct Subject {
   std::string Name, Group;
@@ -55,8 +59,10 @@ struct Subject {
 /// \p R at each typing at which its pattern matches and its result can be
 /// built.
 Subject subjectOf(const Rule &R, llvm::LLVMContext &Context);
-/// That the meaning of \p R is total, and its Generic, LowerIf and Commutes.
+/// That the meaning of \p R is total, and what its other fields say of it.
 std::vector<Subject> subjectsOf(const Row &R, llvm::LLVMContext &Context);
+/// That matchOperation and buildOperation keep the lanes of each form of \p R.
+Subject formsOf(const Row &R, llvm::LLVMContext &Context);
 
 } // namespace svefold
 

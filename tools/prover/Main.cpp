@@ -156,7 +156,11 @@ int main(int Count, char **Arguments) {
   }
   printCounts("rules", OfRules);
   printCounts("rows", OfRows);
-  outs() << "C++: " << folds().size() << " folds, which only tests cover\n";
+  size_t Tested =
+      count_if(folds(), [](const Fold &F) { return F.DerivedFrom.empty(); });
+  outs() << formatv(
+      "C++: {0} folds derived from the rows, {1} which only tests cover\n",
+      folds().size() - Tested, Tested);
   if (Update)
     writeRecord(Recorded);
   return Stale || OfRules[Status::Wrong] || OfRows[Status::Wrong];

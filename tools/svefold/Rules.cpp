@@ -8,6 +8,7 @@
 #include "llvm/IR/FMF.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
+#include <deque>
 #include <map>
 
 using namespace llvm;
@@ -29,8 +30,12 @@ static cl::opt<bool> AsMarkdown("markdown", cl::sub(Rules), cl::Hidden,
 namespace {
 struct Proof {
   StringRef Status, TestedTypes;
+  /// The properties of rows that a derived fold applies.
+  StringRef Basis = {};
 
   std::string text() const {
+    if (!Basis.empty())
+      return (Status + " from " + Basis).str();
     return (Status + (TestedTypes.empty() ? "" : " at ") + TestedTypes).str();
   }
 };
@@ -41,6 +46,12 @@ struct Entry {
   /// The fast-math flags that it needs.
   SmallVector<StringRef, 3> Flags;
 
+  bool isFamily() const { return Info->Family == Info->Name; }
+  std::string pattern() const {
+    return Info->Family.empty() || isFamily()
+               ? Info->Pattern.str()
+               : (Info->Pattern + " as " + Info->Family).str();
+  }
   StringRef kind() const {
     return Info->Opinionated ? "opinionated" : "canonical";
   }
@@ -72,6 +83,29 @@ static SmallVector<StringRef, 3> flagNames(unsigned Mask) {
   return Flags;
 }
 
+/// Lists each family too, under the name that remarks give it and with the
+/// weakest status of its rules.
+static void addFamilies(std::vector<Entry> &Entries,
+                        std::deque<RuleInfo> &Storage) {
+  static constexpr StringLiteral Strongest[] = {
+      "proved", "proved over the reals", "bounded", "tested only"};
+  MapVector<StringRef, Entry> Families;
+  for (const Entry &E : Entries) {
+    StringRef Name = E.Info->Family, Status = E.Evidence.Status;
+    if (Name.empty())
+      continue;
+    if (!Families.contains(Name)) {
+      Storage.push_back({Name, E.Info->Group, "a family of rules",
+                         E.Info->Opinionated, Name});
+      Families.insert({Name, Entry{&Storage.back(), {Status, ""}}});
+    }
+    StringRef &Weakest = Families.find(Name)->second.Evidence.Status;
+    if (find(Strongest, Status) > find(Strongest, Weakest))
+      Weakest = Status;
+  }
+  append_range(Entries, make_second_range(Families));
+}
+
 static void printText(ArrayRef<Entry> Entries) {
   size_t NameWidth = 0, GroupWidth = 0, ProofWidth = 0;
   for (const Entry &E : Entries) {
@@ -83,19 +117,24 @@ static void printText(ArrayRef<Entry> Entries) {
     outs() << left_justify(E.Info->Name, NameWidth + 2)
            << left_justify(E.Info->Group, GroupWidth + 2)
            << left_justify(E.kind(), 13)
-           << left_justify(E.Evidence.text(), ProofWidth + 2) << E.Info->Pattern
+           << left_justify(E.Evidence.text(), ProofWidth + 2) << E.pattern()
            << (E.Flags.empty() ? "" : " under ") << join(E.Flags, " ") << '\n';
 }
 
 static void printJSON(ArrayRef<Entry> Entries) {
   json::Array All;
-  for (const Entry &E : Entries)
-    All.push_back(json::Object{{"name", E.Info->Name},
-                               {"flags", json::Array(E.Flags)},
-                               {"group", E.Info->Group},
-                               {"kind", E.kind()},
-                               {"pattern", E.Info->Pattern},
-                               {"proof", E.Evidence.Status}});
+  for (const Entry &E : Entries) {
+    json::Object Fields{
+        {"name", E.Info->Name},       {"flags", json::Array(E.Flags)},
+        {"group", E.Info->Group},     {"kind", E.kind()},
+        {"pattern", E.Info->Pattern}, {"proof", E.Evidence.Status}};
+    if (!E.Info->Family.empty())
+      Fields["family"] = E.Info->Family;
+    if (!E.Evidence.Basis.empty())
+      Fields["derived_from"] =
+          json::Array(to_vector(split(E.Evidence.Basis, ' ')));
+    All.push_back(std::move(Fields));
+  }
   outs() << formatv("{0:2}\n", json::Value(std::move(All)));
 }
 
@@ -103,7 +142,7 @@ static void printMarkdown(ArrayRef<Entry> Entries) {
   std::map<StringRef, unsigned> Counts;
   MapVector<StringRef, SmallVector<Entry, 0>> Groups;
   for (const Entry &E : Entries) {
-    ++Counts[E.Evidence.Status];
+    Counts[E.Evidence.Status] += !E.isFamily();
     Groups[E.Info->Group].push_back(E);
   }
   outs() << "# Rules\n\n`scripts/update-proofs` generates this page. "
@@ -112,7 +151,9 @@ static void printMarkdown(ArrayRef<Entry> Entries) {
             "| Status | Rules |\n|---|---|\n";
   for (auto [Status, Count] : Counts)
     outs() << formatv("| {0} | {1} |\n", Status, Count);
-  outs() << formatv("| all | {0} |\n", Entries.size());
+  outs() << formatv("| all | {0} |\n",
+                    Entries.size() -
+                        count_if(Entries, std::mem_fn(&Entry::isFamily)));
   for (const auto &[Group, Members] : Groups) {
     outs() << "\n## " << Group
            << "\n\n| Rule | Kind | Status | Flags | Pattern "
@@ -120,7 +161,7 @@ static void printMarkdown(ArrayRef<Entry> Entries) {
     for (const Entry &E : Members)
       outs() << formatv("| `{0}` | {1} | {2} | {3} | `{4}` |\n", E.Info->Name,
                         E.kind(), E.Evidence.text(), join(E.Flags, " "),
-                        join(split(E.Info->Pattern, '|'), "\\|"));
+                        join(split(E.pattern(), '|'), "\\|"));
   }
 }
 
@@ -143,7 +184,9 @@ static Expected<int> listRules(ArrayRef<std::string> Flags) {
     Entries.push_back(
         {&R.Info, recordedProof(R.Info.Name), flagNames(R.FastMath)});
   for (const Fold &F : folds())
-    Entries.push_back({&F.Info, {"C++", ""}});
+    Entries.push_back(
+        {&F.Info,
+         {F.DerivedFrom.empty() ? "C++" : "derived", "", F.DerivedFrom}});
   if (OnlyFiles)
     Entries.clear();
   for (const auto &File : Filter->Files)
@@ -151,6 +194,8 @@ static Expected<int> listRules(ArrayRef<std::string> Flags) {
       Entries.push_back(
           {&R.Info, {File->proofOf(R), ""}, flagNames(R.FastMath)});
   erase_if(Entries, [&](const Entry &E) { return !Filter->allows(*E.Info); });
+  std::deque<RuleInfo> Families;
+  addFamilies(Entries, Families);
   (AsJSON ? printJSON : AsMarkdown ? printMarkdown : printText)(Entries);
   return 0;
 }
