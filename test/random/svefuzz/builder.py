@@ -133,6 +133,12 @@ class Builder:
                 return self.reinterpret(value, type_)
         return self.add(type_, input_value(type_, self.pick(0, 1, 2)))
 
+    def fresh_vector(self, type_, number):
+        """One of three inputs."""
+        if type_ == self.vector:
+            return Arg("xyz"[number % 3], type_)
+        return self.add(type_, input_value(type_, number % 3))
+
     def any_vector(self, type_):
         if self.chance(0.15):
             return self.splat(type_)

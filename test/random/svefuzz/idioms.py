@@ -190,13 +190,18 @@ class Instance:
         return builder.splat(type_, builder.literal(scalar(type_), value))
 
 
-def add_idiom(builder, idioms=IDIOMS):
+def attempt(builder, add):
+    """Calls `add` until it fits, and takes back the steps of the calls that do not."""
     for _ in range(8):
         sizes = len(builder.body), len(builder.values)
         used = set(builder.used)
         try:
-            return Instance(builder).evaluate(builder.random.choice(idioms))
+            return add()
         except Unfit:
             del builder.body[sizes[0] :], builder.values[sizes[1] :]
             builder.used = used
     return builder.random_call()
+
+
+def add_idiom(builder, idioms=IDIOMS):
+    return attempt(builder, lambda: Instance(builder).evaluate(builder.random.choice(idioms)))

@@ -3,7 +3,7 @@
 from . import family
 
 
-@family(share=38)
+@family(share=28)
 def straight(generator):
     generator.steps(generator.builder.pick(1, 1, 2, 2, 2, 3, 4))
 
@@ -15,7 +15,7 @@ def branches(generator):
     generator.steps(generator.builder.pick(1, 1, 2))
 
 
-@family(share=11)
+@family(share=9)
 def loops(generator):
     generator.steps(generator.builder.pick(0, 0, 0, 1))
     generator.loop()
