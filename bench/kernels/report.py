@@ -9,6 +9,15 @@ from measure import Cost
 # Costs by CPU, then compiler, then kernel. The first compiler is stock, the last SVEFold.
 Costs = dict[str, dict[str, Cost]]
 Results = dict[str, Costs]
+# The chart's words for each group that its prefix does not explain.
+TITLES = {
+    "t": "templates with constants",
+    "p": "plain predicated loops",
+    "r": "habits of real libraries",
+    "blas": "linear algebra",
+    "dsp": "signal processing",
+    "image": "image processing",
+}
 
 
 def groups_of(kernels: Iterable[str]) -> dict[str, list[str]]:
@@ -85,7 +94,7 @@ def chart(cpu: str, costs: Costs) -> str:
     """A bar for each group and compiler."""
     stock, *others = costs
     groups = groups_of(costs[stock])
-    left, top, bar, width = 90, 56, 14, 480
+    left, top, bar, width = 170, 56, 14, 480
     pitch = bar * len(others) + 10
     bottom = top + pitch * len(groups)
     gains = {(g, other): gain(costs, other, groups[g]) for g in groups for other in others}
@@ -110,7 +119,8 @@ def chart(cpu: str, costs: Costs) -> str:
         x = left + 120 * at
         parts += [rect(x, 28, 12, colours[other]), text(x + 18, 38, other)]
     for index, group in enumerate(groups):
-        parts.append(text(left - 8, top + pitch * (index + 0.5), group, "end"))
+        title = TITLES.get(group, group)
+        parts.append(text(left - 8, top + pitch * (index + 0.5) - 2, title, "end"))
         for at, other in enumerate(others):
             y, ratio = top + pitch * index + bar * at, gains[group, other]
             parts.append(rect(left, y, ratio * scale, colours[other]))
