@@ -5,18 +5,16 @@ SME2 and bfloat arithmetic, and narrows 64-bit lanes correctly at 2048 bits.
 """
 
 import argparse
-import fcntl
 import re
 import shutil
 import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 
+from .conda import installed
 from .process import ToolError, run
 
 VECTOR_BITS = (128, 256, 512, 1024, 2048)
 RECENT_NAME = "qemu-execve-aarch64"
-RECENT_PREFIX = Path(__file__).resolve().parents[2] / "build" / "qemu"
 
 
 def another_length(bits: int) -> int:
@@ -65,22 +63,8 @@ class Emulator:
 
 def recent() -> Emulator:
     """QEMU 10: from PATH, or else from build/qemu, where micromamba installs it on first use."""
-    if found := shutil.which(RECENT_NAME):
-        return Emulator(found)
-    program = RECENT_PREFIX / "bin" / RECENT_NAME
-    RECENT_PREFIX.parent.mkdir(exist_ok=True)
-    # Tests that run in parallel may all be the first to ask.
-    with RECENT_PREFIX.with_suffix(".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not program.exists():
-            if not shutil.which("micromamba"):
-                raise ToolError(
-                    f"this needs QEMU 10: put conda-forge's {RECENT_NAME} on PATH, "
-                    "or micromamba, which will install it"
-                )
-            channel = ["--override-channels", "-c", "conda-forge"]
-            run("micromamba", "create", "-y", "-p", RECENT_PREFIX, *channel, f"{RECENT_NAME}=10")
-    return Emulator(str(program))
+    found = shutil.which(RECENT_NAME)
+    return Emulator(str(found or installed(f"{RECENT_NAME}=10", "qemu", f"bin/{RECENT_NAME}")))
 
 
 def named(name: str) -> Emulator:

@@ -23,3 +23,7 @@ add_test(NAME never-worse-constants COMMAND svefold-never-worse --constants 2,3)
 add_test(NAME differential-long CONFIGURATIONS Long COMMAND svefold-differential --all-immediates
   --ways evaluator,expansion,vp,all-O2,vp-O2,default-O2,streaming)
 add_test(NAME lowering-compiles CONFIGURATIONS Long COMMAND svefold-never-worse --lower all --constants 2,3)
+add_test(NAME differential-qemu10 CONFIGURATIONS Long
+  COMMAND svefold-differential --emulator "${PROJECT_SOURCE_DIR}/scripts/qemu10")
+set_tests_properties(differential-qemu10 PROPERTIES
+  FAIL_REGULAR_EXPRESSION "QEMU lacks;not checked: uqxtn")

@@ -24,3 +24,4 @@ target_link_libraries(SVEFoldRuleTests PRIVATE SVEFoldInterpreter SVEFoldProver 
 
 add_test(NAME rules COMMAND SVEFoldRuleTests --gtest_brief=1)
 add_test(NAME proofs COMMAND svefold-prove --check)
+set_tests_properties(proofs PROPERTIES COST 100)

@@ -15,3 +15,4 @@ target_link_libraries(SVEFoldUnitTests PRIVATE
 add_test(NAME unit COMMAND SVEFoldUnitTests)
 add_test(NAME analyses-long CONFIGURATIONS Long
   COMMAND SVEFoldUnitTests --gtest_filter=Soundness.* --gtest_repeat=30 --gtest_brief=1)
+set_tests_properties(unit PROPERTIES LABELS quick)
