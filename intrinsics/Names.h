@@ -26,11 +26,6 @@ inline bool callsSVE(const llvm::Instruction &I) {
   return !sveName(&I).empty();
 }
 
-/// The first word of sveName.
-inline llvm::StringRef sveMnemonic(const llvm::Value *V) {
-  return sveName(V).split('.').first;
-}
-
 } // namespace svefold
 
 #endif
