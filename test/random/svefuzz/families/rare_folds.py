@@ -24,6 +24,8 @@ snippet_family(
 [fsu](16|32|64): svmul_$t_x($all, $x, svdup_lane_$t(
   `svld1rq_$t($all, $m) ~ svdupq_lane_$t($y, 0) ~ $y`, `0 ~ 1 ~ 1 ~ 16 / $size`))
 [fsu](16|32|64): svmla_$t_x($all, $z, $x, svdup_lane_$t(svdupq_lane_$t($y, 1), `0 ~ 1`))
+.: svsel_$t(sv`unpklo ~ unpkhi ~ rev_b$w`(`*(const svbool_t *)in ~ $r`), $x, $y)
+f: sv`sub ~ add ~ subr`_n_$t_`m ~ z`($p, $x, `0.0 ~ -0.0`)
 .: svprf`b ~ w`(`svpfalse_b() ~ svpfalse_b() ~ $p`, m, SV_PLDL1KEEP);
 .: ({ svbool_t few = svand_b_z($all, $p, $r); $V some = svld1_$t(few, $m);
   svadd_$t_m(few, svld1_$t(`$all ~ $all ~ $p`, $m), some); })
