@@ -172,7 +172,8 @@ class Campaign:
 
     def run(self):
         args, done, batches = self.args, 0, self.batches()
-        self.judge.check_flags(self.plan(batches[0])[0])
+        for batch in batches[: len(args.modes)]:
+            self.judge.check_flags(self.plan(batch)[0])
         if args.fired or args.min_fired:
             self.fired.know_rules(args.plugin)
         with ThreadPoolExecutor(args.jobs) as pool:

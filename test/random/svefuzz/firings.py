@@ -10,7 +10,8 @@ class Firings(Counter):
     def know_rules(self, plugin):
         """Asks the `svefold` command beside the plugin, so that what never fires is listed too."""
         rules = json.loads(run(plugin.resolve().parent.parent / "bin/svefold", "rules", "--json"))
-        self.update({rule["name"]: 0 for rule in rules})
+        # Remarks give the rules of a family its name.
+        self.update({rule.get("family", rule["name"]): 0 for rule in rules})
         self.folds = [rule["name"] for rule in rules if rule["proof"] == "C++"]
 
     def table(self):

@@ -71,9 +71,10 @@ def build(count, *arguments, kind="crash"):
     output = REMARK.sub("", done.stdout)
     if done.returncode == -9:
         raise Stopped("hang", "the compiler ran out of CPU time")
-    if not count or re.search(r"\.cpp:\d+:\d+: error", output) and "in backend" not in output:
-        raise ToolError(f"the compiler refused its input: {output.strip()[:2000]}")
-    raise Stopped(kind, output)
+    if not count:
+        raise ToolError(f"the compiler refused its flags: {output.strip()[:2000]}")
+    refused = re.search(r"\.cpp:\d+:\d+: error", output)
+    raise Stopped("invalid" if refused else kind, output)
 
 
 class Judge:

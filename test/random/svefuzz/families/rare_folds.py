@@ -45,9 +45,16 @@ s(32|64): svst1b_$t($all, (int8_t *)m, svext`b ~ h`_$t_x($all, $x));
 .: svand_n_$t_x($all, $x, ~($T)s)
 .: svsel_$t(svcmp`le ~ le ~ le ~ gt`_n_$t($all, $x, `0x1000 ~ 0x7f00 ~ 0x300`), $y, $z)
 .: svsel_$t(svcmp`ge ~ ge ~ lt`_n_$t($all, $x, `0x700 ~ 0x2500 ~ 0x101`), $y, $z)
-u32: sv`recpe ~ rsqrte`_u32_`m($y,  ~ z(``svpfalse_b() ~ svpfalse_b() ~ $all`, $x)
 .: svdup_n_$t(sv`maxv ~ minv ~ orv ~ andv`_$t($all, svdup_n_$t_z($r, `1 ~ -1 ~ 6`)))
 """,
     share=1.5,
     types=("s16", "s32", "u32", "u32", "s64", "u64"),
+)
+
+snippet_family(
+    "opaque_shapes",
+    ".: sv`recpe ~ rsqrte`_u32_`m($y,  ~ z(``svpfalse_b() ~ svpfalse_b() ~ $all`, $x)",
+    share=0.2,
+    types=["u32"],
+    needs=["SVE2"],
 )
