@@ -4,6 +4,7 @@
 #include "combine/Combine.h"
 #include "combine/Engine.h"
 #include "combine/Profit.h"
+#include "intrinsics/Changes.h"
 #include "intrinsics/OperationCache.h"
 #include "intrinsics/analysis/Facts.h"
 #include "intrinsics/analysis/Known.h"
@@ -55,7 +56,7 @@ private:
   }
   /// Keeps what an attempt built if it pays, and removes it otherwise.
   bool commit(const RuleInfo &Info, Site &At, Value *New, bool Absorbs);
-  bool isPermitted(const RuleInfo &Info);
+  bool isPermitted(const RuleInfo &Info, const Instruction &I);
   void replace(Instruction &Old, Value *New);
   void erase(Instruction &I);
   /// Removes the created instructions that \p Kept does not need.
@@ -92,12 +93,13 @@ static bool mayFold(const Instruction &I) {
          any_of(I.operands(), ReadsVector);
 }
 
-bool Combiner::isPermitted(const RuleInfo &Info) {
+bool Combiner::isPermitted(const RuleInfo &Info, const Instruction &I) {
   const OptPassGate &Gate = F.getContext().getOptPassGate();
   return DebugCounter::shouldExecute(RewriteCounter) &&
          (!Gate.isEnabled() ||
           Gate.shouldRunPass(("svefold rule " + Info.reportedName()).str(),
-                             F.getName()));
+                             F.getName())) &&
+         mayMake({Change::Rewrite, Info.Name, F, I.getDebugLoc()});
 }
 
 void Combiner::discardCreated(Value *Kept) {
@@ -145,7 +147,7 @@ bool Combiner::commit(const RuleInfo &Info, Site &At, Value *New,
     return Op && !Op->Kind->Streams;
   };
   if (Unchanged || any_of(Created, IsIllegal) ||
-      !pays(At, New, Created, Absorbs) || !isPermitted(Info)) {
+      !pays(At, New, Created, Absorbs) || !isPermitted(Info, I)) {
     discardCreated(nullptr);
     return false;
   }

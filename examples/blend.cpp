@@ -1,5 +1,6 @@
 // A generic SVE kernel and one instantiation of it.
 //
+//   svefold compare examples/blend.cpp
 //   svefold explain examples/blend.cpp --function blend
 //   svefold run examples/blend.cpp --vl all --check
 
@@ -29,7 +30,8 @@ int main() {
     A[I] = float(I);
     B[I] = float(I % 7);
   }
-  blend(A, B, Out, N);
+  for (int Round = 0; Round < 100; ++Round)
+    blend(A, B, Out, N);
   double Total = 0;
   for (float Value : Out)
     Total += Value;

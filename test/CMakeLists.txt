@@ -48,3 +48,7 @@ add_dependencies(svefold-quick svefold svefold-cc svefold-c++ SVEFoldUnitTests)
 set_tests_properties(lit-quick gauntlet PROPERTIES LABELS quick)
 # The longest start first, so that no core waits at the end.
 set_tests_properties(lit random-programs libraries PROPERTIES COST 50)
+
+# Where scripts/svetools finds the svefold command.
+get_directory_property(all_tests TESTS)
+set_property(TEST ${all_tests} APPEND PROPERTY ENVIRONMENT "SVEFOLD_BUILD=${PROJECT_BINARY_DIR}")

@@ -1,6 +1,7 @@
 add_subdirectory(tablegen)
 add_subdirectory(plugin)
 add_subdirectory(driver)
+add_subdirectory(tracer)
 add_subdirectory(svefold)
 if(SVEFOLD_BUILD_PROVER OR SVEFOLD_BUILD_TESTS)
   add_subdirectory(prover)

@@ -8,10 +8,11 @@ import argparse
 import re
 import shutil
 import tempfile
+from array import array
 from dataclasses import dataclass
 
 from .conda import installed
-from .process import ToolError, run
+from .process import ToolError, run, svefold
 
 VECTOR_BITS = (128, 256, 512, 1024, 2048)
 RECENT_NAME = "qemu-execve-aarch64"
@@ -45,14 +46,13 @@ class Emulator:
         within: range | None = None,
     ) -> tuple[str, list[int]]:
         """What the program prints, and the address of each instruction that it executes."""
-        # The option was renamed in QEMU 8.1; each version ignores the other's variable.
-        stepping = ["env", "QEMU_SINGLESTEP=1", "QEMU_ONE_INSN_PER_TB=1"]
-        only = ["-dfilter", f"{within[0]:#x}..{within[-1]:#x}"] if within else []
-        with tempfile.NamedTemporaryFile("r") as log:
-            logging = ["-d", "exec,nochain", "-D", log.name, *only]
-            output = run(*stepping, *self.command(bits, streaming_bits), *logging, *command)
-            addresses = re.findall(r"\[[0-9a-f]+/([0-9a-f]+)/", log.read())
-        return output, [int(address, 16) for address in addresses]
+        options = [f"--qemu={self.program}", f"--vl={bits}"]
+        options.append(f"--svl={streaming_bits or another_length(bits)}")
+        if within:
+            options += [f"--from={within.start}", f"--below={within.stop}"]
+        with tempfile.NamedTemporaryFile() as log:
+            output = run(svefold(), "model", f"--trace={log.name}", *options, "--", *command)
+            return output, array("Q", log.read()).tolist()
 
     def version(self) -> str:
         return run(self.program, "--version")

@@ -21,6 +21,12 @@ def run(*command: object, cwd: Path | None = None, stdin: str | None = None) -> 
     return done.stdout
 
 
+def svefold() -> Path:
+    """The command of the build that SVEFOLD_BUILD names, or else of build/."""
+    build = os.environ.get("SVEFOLD_BUILD") or Path(__file__).resolve().parents[2] / "build"
+    return Path(build, "bin", "svefold")
+
+
 def limited(seconds: int) -> list[str]:
     """A command prefix. It limits CPU time, so that a busy machine raises no false alarm."""
     return ["prlimit", f"--cpu={seconds}", "--core=0"]

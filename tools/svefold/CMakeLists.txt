@@ -1,16 +1,32 @@
 # A command registers itself, so a new one needs only its line here.
 add_executable(svefold
-  Assembly.cpp
+  AcleNames.cpp
   CompileDatabase.cpp
-  Explain.cpp
-  Explanation.cpp
   Intrinsics.cpp
+  JSON.cpp
   Main.cpp
   Process.cpp
   Remarks.cpp
   Rules.cpp
   Run.cpp
+  Text.cpp
   Workspace.cpp
+  compare/Baseline.cpp
+  compare/Compare.cpp
+  compare/Comparison.cpp
+  compare/Page.cpp
+  explain/Assembly.cpp
+  explain/Explain.cpp
+  explain/Explanation.cpp
+  explain/Obstacles.cpp
+  explain/SourceLoops.cpp
+  explain/Verdict.cpp
+  measure/Core.cpp
+  measure/Image.cpp
+  measure/Model.cpp
+  measure/Profile.cpp
+  measure/Sampler.cpp
+  measure/Trace.cpp
   program/Inputs.cpp
   program/Lengths.cpp
   program/Machine.cpp
@@ -32,7 +48,7 @@ add_custom_command(OUTPUT "${sme_runtime}"
   VERBATIM)
 add_custom_target(SVEFoldSME DEPENDS "${sme_runtime}")
 
-add_dependencies(svefold SVEFoldPlugin SVEFoldSME)
+add_dependencies(svefold SVEFoldPlugin SVEFoldSME SVEFoldTracer)
 if(PROJECT_IS_TOP_LEVEL)
   install(FILES "${sme_runtime}" DESTINATION lib)
 endif()

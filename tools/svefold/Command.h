@@ -16,6 +16,7 @@ struct Command : llvm::cl::SubCommand {
   /// printed as one line, with status 2.
   using Action = llvm::Expected<int> (*)(llvm::ArrayRef<std::string> Flags);
 
+  /// Without a \p Summary, it is not listed.
   Command(llvm::StringRef Name, llvm::StringRef Summary, Action Run,
           llvm::StringRef Example = "");
 

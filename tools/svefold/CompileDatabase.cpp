@@ -1,11 +1,11 @@
 #include "tools/svefold/CompileDatabase.h"
+#include "tools/svefold/JSON.h"
+#include "tools/svefold/Text.h"
 #include "tools/svefold/Workspace.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/CommandLine.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -17,14 +17,6 @@ static std::string absolute(StringRef Directory, StringRef Path) {
   SmallString<256> Result(Path);
   sys::path::make_absolute(Directory, Result);
   return std::string(Result);
-}
-
-static CommandLine tokenise(StringRef Command) {
-  BumpPtrAllocator Memory;
-  StringSaver Strings(Memory);
-  SmallVector<const char *> Words;
-  cl::TokenizeGNUCommandLine(Command, Strings, Words);
-  return CommandLine(Words.begin(), Words.end());
 }
 
 static CommandLine flagsOf(ArrayRef<std::string> Words, const Compilation &C) {
@@ -71,7 +63,7 @@ static bool fromJSON(const json::Value &Entry, Compilation &C, json::Path P) {
       !Fields.map("file", C.File) || !Fields.map("arguments", Arguments) ||
       (!Arguments && !Fields.map("command", Command)))
     return false;
-  C.Flags = Arguments ? *Arguments : tokenise(Command);
+  C.Flags = Arguments ? *Arguments : splitCommand(Command);
   return true;
 }
 
@@ -79,17 +71,15 @@ Expected<std::vector<Compilation>> readCompileDatabase(StringRef Path) {
   SmallString<256> File(Path);
   if (sys::fs::is_directory(File))
     sys::path::append(File, DatabaseName);
-  Expected<std::string> Text = readFile(File);
-  if (!Text)
-    return Text.takeError();
-  StringRef JSON = *Text;
-  JSON.consume_front("\xEF\xBB\xBF");
-  auto Entries = json::parse<std::vector<Compilation>>(JSON, "entry");
-  if (!Entries)
-    return createFileError(File, Entries.takeError());
+  Expected<json::Value> Value = readJSON(File);
+  if (!Value)
+    return Value.takeError();
+  std::vector<Compilation> Entries;
+  if (json::Path::Root Root("entry"); !fromJSON(*Value, Entries, Root))
+    return createFileError(File, Root.getError());
   if (std::error_code Failure = sys::fs::make_absolute(File))
     return createFileError(File, Failure);
-  for (Compilation &C : *Entries) {
+  for (Compilation &C : Entries) {
     C.Directory = absolute(sys::path::parent_path(File), C.Directory);
     C.File = absolute(C.Directory, C.File);
     Expected<CommandLine> Words = expandResponseFiles(C.Flags, C.Directory);
@@ -97,8 +87,48 @@ Expected<std::vector<Compilation>> readCompileDatabase(StringRef Path) {
       return Words.takeError();
     C.Flags = flagsOf(*Words, C);
   }
-  erase_if(*Entries, std::not_fn(emitsCode));
+  erase_if(Entries, std::not_fn(emitsCode));
   return Entries;
+}
+
+/// Whether the clang error \p Message is about \p Flag. It quotes the whole
+/// flag, or its option and perhaps its value.
+static bool rejects(StringRef Message, StringRef Flag) {
+  auto Quotes = [&](const Twine &Text) {
+    return Message.contains(("'" + Text + "'").str());
+  };
+  auto [Option, Value] = Flag.split('=');
+  return Flag.starts_with("-") &&
+         (Quotes(Flag) ||
+          (Quotes(Option + "=") &&
+           (Quotes(Value) || !Message.contains("unsupported argument"))));
+}
+
+Expected<CommandLine> dropForeignFlags(CommandLine &Flags, StringRef File) {
+  CommandLine Dropped;
+  // Clang finds some errors only once others are gone.
+  for (size_t Before = 0; Before != Flags.size();) {
+    Before = Flags.size();
+    CommandLine Arguments = Flags;
+    append_values(Arguments, "-###", "-fno-color-diagnostics", "-c",
+                  File.str());
+    auto Command = clangCommand(Compiler::Stock, Language::C, Arguments);
+    Expected<Captured> Answer =
+        Command ? capture(*Command) : Command.takeError();
+    if (!Answer)
+      return Answer.takeError();
+    for (StringRef Line : split(Answer->Output, '\n')) {
+      StringRef Message =
+          Line.split(": error: ").second.split("; did you").first;
+      erase_if(Flags, [&](const std::string &Flag) {
+        if (Line.starts_with(" ") || !rejects(Message, Flag))
+          return false;
+        Dropped.push_back(Flag);
+        return true;
+      });
+    }
+  }
+  return Dropped;
 }
 
 std::string findCompileDatabase(StringRef File) {

@@ -19,6 +19,11 @@ struct Compilation {
 llvm::Expected<std::vector<Compilation>>
 readCompileDatabase(llvm::StringRef Path);
 
+/// Removes from \p Flags, and gives, those that clang refuses when it compiles
+/// \p File for AArch64. The build may be GCC's, or for another target.
+llvm::Expected<CommandLine> dropForeignFlags(CommandLine &Flags,
+                                             llvm::StringRef File);
+
 /// The nearest database in a folder above \p File or in its build/, or "".
 std::string findCompileDatabase(llvm::StringRef File);
 

@@ -2,6 +2,7 @@
 
 #include "svefold/Intrinsics.h"
 #include "intrinsics/Names.h"
+#include "tools/svefold/AcleNames.h"
 #include "tools/svefold/Command.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -14,7 +15,9 @@ using namespace svefold;
 static Expected<int> show(ArrayRef<std::string> Flags);
 
 static Command Intrinsics("intrinsics", "Show what each SVE intrinsic means",
-                          show);
+                          show,
+                          "svefold intrinsics svqadd_n_u8_x\n"
+                          "svefold intrinsics udiv.u --json");
 static cl::opt<std::string> Name(cl::Positional, cl::desc("[NAME]"),
                                  cl::sub(Intrinsics));
 static cl::opt<bool> AsJSON("json", cl::desc("Print a JSON list"),
@@ -106,23 +109,52 @@ static Error unknownName(ArrayRef<IntrinsicInfo> All) {
                            shortName(*Nearest) + "'?");
 }
 
+/// The row of an LLVM intrinsic, or those that an ACLE function uses.
+static Expected<std::vector<IntrinsicInfo>>
+rowsNamed(ArrayRef<IntrinsicInfo> All) {
+  if (std::optional<IntrinsicInfo> Info = lookupIntrinsic(Name))
+    return std::vector{*Info};
+  if (!StringRef(Name).starts_with("sv"))
+    return unknownName(All);
+  auto Called = intrinsicsBehind(Name);
+  if (!Called)
+    return Called.takeError();
+  if (!*Called)
+    return unknownName(All);
+  std::vector<IntrinsicInfo> Rows;
+  SmallVector<StringRef> Generic;
+  for (StringRef Callee : **Called)
+    if (std::optional<IntrinsicInfo> Info = lookupIntrinsic(Callee); !Info)
+      Generic.push_back(Callee);
+    // Clang casts every predicate, which says nothing of this function.
+    else if (!Callee.ends_with(".svbool"))
+      Rows.push_back(*Info);
+  if (Rows.empty())
+    (AsJSON ? errs() : outs())
+        << "clang turns " << Name << " into generic IR"
+        << (Generic.empty() ? "" : ": ") << join(Generic, ", ") << '\n';
+  return Rows;
+}
+
 static Expected<int> show(ArrayRef<std::string> Flags) {
   if (!Flags.empty())
     return createStringError("unexpected argument '" + Flags.front() + "'");
   std::vector<IntrinsicInfo> Shown = allIntrinsics();
-  if (Name.getNumOccurrences()) {
-    std::optional<IntrinsicInfo> Info = lookupIntrinsic(Name);
-    if (!Info)
-      return unknownName(Shown);
-    Shown = {*Info};
-  }
+  if (Name.getNumOccurrences())
+    if (Error Failure = rowsNamed(Shown).moveInto(Shown))
+      return Failure;
   if (AsJSON)
     printJSON(Shown);
   else if (AsMarkdown)
     printMarkdown(Shown);
   else if (Name.getNumOccurrences())
-    for (auto [Key, Value] : fieldsOf(Shown.front()))
-      outs() << formatv("{0,-10}{1}\n", Key, Value);
+    interleave(
+        Shown,
+        [](const IntrinsicInfo &Info) {
+          for (auto [Key, Value] : fieldsOf(Info))
+            outs() << formatv("{0,-10}{1}\n", Key, Value);
+        },
+        [] { outs() << '\n'; });
   else
     for (const IntrinsicInfo &Info : Shown)
       outs() << formatv("{0,-46}{1,-9}{2}\n", Info.Name, statusOf(Info),

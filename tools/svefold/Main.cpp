@@ -28,7 +28,8 @@ Command::Command(StringRef Name, StringRef Summary, Action Run,
 static void printUsage() {
   outs() << "Usage: svefold COMMAND [options]\n\n";
   for (auto [Name, Sub] : commands())
-    outs() << formatv("  {0,-12}{1}\n", Name, Sub->getDescription());
+    if (!Sub->getDescription().empty())
+      outs() << formatv("  {0,-12}{1}\n", Name, Sub->getDescription());
   outs() << "\n'svefold COMMAND --help' lists a command's options.\n";
 }
 

@@ -1,10 +1,17 @@
 #include "tools/svefold/Remarks.h"
+#include "tools/svefold/Workspace.h"
 #include "llvm/Remarks/Remark.h"
 #include "llvm/Remarks/RemarkParser.h"
 
 using namespace llvm;
 
 namespace svefold {
+
+std::string Remark::text() const {
+  if (!Applied || StringRef(Message).contains(Name))
+    return Message;
+  return Name + (Message.empty() ? "" : ": ") + Message;
+}
 
 CommandLine remarkFlags(StringRef Path) {
   // The YAML reader does not undo escapes in paths. Under any other compilation
@@ -17,7 +24,10 @@ CommandLine remarkFlags(StringRef Path) {
           "-foptimization-record-passes=^(svefold.*|inline)$"};
 }
 
-Expected<StringMap<std::set<Remark>>> parseRemarks(StringRef Record) {
+Expected<StringMap<std::set<Remark>>> readRemarks(StringRef Path) {
+  std::string Record;
+  if (Error Failure = readFile(Path).moveInto(Record))
+    return Failure;
   StringMap<std::set<Remark>> ByFunction;
   if (Record.empty())
     return ByFunction;

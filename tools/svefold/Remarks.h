@@ -19,6 +19,11 @@ struct Remark {
   std::string Name;
   std::string Message;
 
+  /// Most calls stay calls, and are none the worse for it.
+  bool isRoutine() const { return Name == "StayedCall"; }
+  /// The message, with the rule's name if something was applied.
+  std::string text() const;
+
   bool operator<(const Remark &Other) const {
     // On one line, what was applied comes first.
     return std::tie(File, Line, Other.Applied, Name, Message) <
@@ -26,12 +31,12 @@ struct Remark {
   }
 };
 
-/// The clang flags that write the input of parseRemarks to \p Path.
+/// The clang flags that write the input of readRemarks to \p Path.
 CommandLine remarkFlags(llvm::StringRef Path);
 
 /// The remarks of each function, with those of the functions inlined into it.
 llvm::Expected<llvm::StringMap<std::set<Remark>>>
-parseRemarks(llvm::StringRef Record);
+readRemarks(llvm::StringRef Path);
 
 } // namespace svefold
 

@@ -17,7 +17,8 @@ using namespace svefold;
 static Expected<int> listRules(ArrayRef<std::string> Flags);
 
 static Command Rules("rules", "List the rules, with their proof status",
-                     listRules);
+                     listRules,
+                     "svefold rules strength udiv_pow2\nsvefold rules --json");
 static cl::list<std::string> Names(cl::Positional, cl::sub(Rules),
                                    cl::desc("[rule, group or FILE.rules ...]"));
 static cl::list<std::string>

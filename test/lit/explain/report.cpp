@@ -1,4 +1,4 @@
-// RUN: svefold explain %s | FileCheck %s
+// RUN: svefold explain %s --all-remarks | FileCheck %s
 // CHECK:      {{^}}eighths(unsigned int*, unsigned long)
 // CHECK:      report.cpp:[[#@LINE+35]]  return svdiv_x(pg, x, N);
 // CHECK-NEXT:   applied udiv_pow2

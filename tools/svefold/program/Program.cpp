@@ -112,17 +112,28 @@ CommandLine Program::linkArguments(ArrayRef<std::string> Files,
   return Arguments;
 }
 
+/// Line tables give warnings their line.
+static const CommandLine Defaults = {"-O2", "-gline-tables-only",
+                                     "-Wno-unused-command-line-argument"};
+
+Error Program::compile(const std::string &Source, StringRef Name,
+                       Compiler Which, ArrayRef<std::string> Extra) const {
+  CommandLine Arguments = Defaults;
+  append_range(Arguments, Flags);
+  append_range(Arguments, Extra);
+  append_values(Arguments, "-c", Source);
+  return Work->compile(Which, Arguments, Name);
+}
+
 Expected<std::string> Program::build(StringRef Name, Compiler Which,
                                      ArrayRef<std::string> Extra) const {
-  // Line tables give warnings their line.
-  CommandLine Arguments = {"-O2", "-gline-tables-only"};
+  CommandLine Arguments = Defaults;
   // A language applies only to the files after it.
   for (auto [Index, Flag] : enumerate(Flags))
     if (StringRef(Flag).starts_with("-x"))
       append_range(Arguments, ArrayRef(Flags).slice(Index).take_front(
                                   Flag == "-x" ? 2 : 1));
   append_range(Arguments, linkArguments(Options->Files, Extra));
-  Arguments.push_back("-Wno-unused-command-line-argument");
   if (Error Failure = Work->compile(Which, Arguments, Name))
     return Failure;
   return Work->path(Name);

@@ -40,6 +40,9 @@ public:
   /// What compiles and links \p Files with the user's flags and then \p Extra.
   CommandLine linkArguments(llvm::ArrayRef<std::string> Files,
                             llvm::ArrayRef<std::string> Extra = {}) const;
+  /// Compiles \p Source alone into the workspace's \p Name.
+  llvm::Error compile(const std::string &Source, llvm::StringRef Name,
+                      Compiler Which, llvm::ArrayRef<std::string> Extra) const;
   /// Builds all inputs into the workspace's \p Name, and gives its path.
   llvm::Expected<std::string>
   build(llvm::StringRef Name, Compiler Which,

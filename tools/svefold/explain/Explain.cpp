@@ -2,11 +2,15 @@
 
 #include "tools/svefold/Command.h"
 #include "tools/svefold/CompileDatabase.h"
-#include "tools/svefold/Explanation.h"
+#include "tools/svefold/Workspace.h"
+#include "tools/svefold/explain/Explanation.h"
+#include "tools/svefold/explain/Obstacles.h"
 #include "tools/svefold/program/Lengths.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
@@ -21,10 +25,10 @@ using namespace svefold;
 
 static Expected<int> explain(ArrayRef<std::string> Flags);
 
-static Command Explain("explain",
-                       "Show the rules that fired, and the assembly beside "
-                       "stock clang's",
-                       explain);
+static Command Explain(
+    "explain", "Show what changed in each loop and function, and why", explain,
+    "svefold explain kernels.cpp --function blend -- -O3 -mcpu=neoverse-v2\n"
+    "svefold explain -p build");
 static cl::list<std::string> Sources(cl::Positional, cl::sub(Explain),
                                      cl::desc("[FILE...] [-- compiler flags]"));
 static cl::opt<std::string>
@@ -37,6 +41,9 @@ static cl::opt<std::string>
     Only("function", cl::sub(Explain), cl::value_desc("text"),
          cl::desc("Only the functions whose name holds this text"));
 static cl::opt<bool> AsJSON("json", cl::sub(Explain), cl::desc("Print JSON"));
+static cl::opt<bool>
+    AllRemarks("all-remarks", cl::sub(Explain),
+               cl::desc("Also say why each call stayed a call"));
 
 static Expected<Compilation>
 compilationOf(const std::string &File, bool HasFlags,
@@ -80,34 +87,86 @@ chooseCompilations(ArrayRef<std::string> Flags) {
   return Chosen;
 }
 
-static Expected<std::vector<AssemblyFunction>>
-assemblyOf(Compiler Which, const FileExplanation &Result,
-           const CommandLine &Extra, const Workspace &Work) {
-  CommandLine Arguments = Result.Flags;
+namespace {
+/// What one compiler made of a file.
+struct Code {
+  std::vector<AssemblyFunction> Functions;
+  StringMap<std::set<Remark>> Remarks;
+  StringMap<std::vector<std::string>> Obstacles;
+};
+} // namespace
+
+static Error compile(Compiler Which, const FileExplanation &File,
+                     const CommandLine &Extra, StringRef Output,
+                     const Workspace &Work) {
+  CommandLine Arguments = File.Flags;
   // Remarks must name files that can be read.
   erase_if(Arguments, [](StringRef F) {
     return F.starts_with("-ffile-prefix-map=") ||
-           F.starts_with("-fdebug-prefix-map=");
+           F.starts_with("-fdebug-prefix-map=") || F.starts_with("-Werror");
   });
+  append_values(Arguments, "-fno-lto", "-g0", "-fno-discard-value-names",
+                "-Wno-override-module", "-Wno-unknown-warning-option",
+                "-Wno-ignored-optimization-argument", "-Qunused-arguments");
   append_range(Arguments, Extra);
-  append_values(Arguments, "-S", "-fno-lto", "-g0", "-fverbose-asm",
-                "-Wno-error", "-Wno-override-module", "-Qunused-arguments",
-                Result.File);
-  if (Error Failure = Work.compile(Which, Arguments, "code.s"))
-    return createFileError(Result.File, std::move(Failure));
+  if (Error Failure = Work.compile(Which, Arguments, Output))
+    return createFileError(File.File, std::move(Failure));
+  return Error::success();
+}
+
+/// Stops between the optimiser and the back end, to study and label the loops.
+static Expected<Code> generate(Compiler Which, const FileExplanation &File,
+                               Core &Model, const Workspace &Work) {
+  std::string Record = Work.path("remarks"), Bitcode = Work.path("code.bc");
+  CommandLine Optimise = remarkFlags(Record);
+  append_values(Optimise, "-c", "-emit-llvm", "-Xclang", "-emit-llvm-uselists",
+                File.File);
+  if (Which == Compiler::Stock)
+    Optimise.push_back("-w");
+  if (Error Failure = compile(Which, File, Optimise, "code.bc", Work))
+    return Failure;
+  LLVMContext Context;
+  SMDiagnostic Problem;
+  std::unique_ptr<Module> M = parseIRFile(Bitcode, Problem, Context);
+  if (!M)
+    return createStringError("'" + File.File + "': " + Problem.getMessage());
+  if (!M->getTargetTriple().isAArch64() ||
+      !M->getTargetTriple().isOSBinFormatELF())
+    return createStringError("'" + File.File +
+                             "': the target is not AArch64 with ELF objects");
+
+  Code Result;
+  auto IsChosen = [](StringRef Symbol) {
+    return Symbol == Only || StringRef(demangle(Symbol)).contains(Only);
+  };
+  std::vector<SourceLoop> Loops;
+  for (Function &F : *M)
+    if (!F.isDeclaration() && IsChosen(F.getName())) {
+      labelLoops(F, bitsOfCore(File.CPU) / 128, Loops);
+      Result.Obstacles[F.getName()] = obstaclesIn(F, File.Flags);
+    }
+  if (Result.Obstacles.empty())
+    return Result;
+  if (Error Failure = readRemarks(Record).moveInto(Result.Remarks))
+    return Failure;
+  if (Error Failure = writeToOutput(Bitcode, [&](raw_ostream &OS) {
+        WriteBitcodeToFile(*M, OS, /*ShouldPreserveUseListOrder=*/true);
+        return Error::success();
+      }))
+    return Failure;
+
+  if (Error Failure = compile(Compiler::Stock, File,
+                              {"-S", "-fverbose-asm", "-w", "-Xclang",
+                               "-disable-llvm-passes", "-xir", Bitcode},
+                              "code.s", Work))
+    return Failure;
   Expected<std::string> Text = readFile(Work.path("code.s"));
   if (!Text)
     return Text.takeError();
-  std::vector<AssemblyFunction> Functions = parseAssembly(*Text);
-  if (Functions.empty() && StringRef(*Text).contains("-- Begin function"))
-    return createStringError("'" + Result.File +
-                             "': the target is not AArch64 with ELF objects");
-  erase_if(Functions, [](const AssemblyFunction &F) {
-    return F.Name != Only && !StringRef(demangle(F.Name)).contains(Only);
-  });
-  if (Error Failure = modelLoops(Functions, Result.CPU, Work))
-    return Failure;
-  return Functions;
+  for (AssemblyFunction &F : parseAssembly(*Text, Loops))
+    if (IsChosen(F.Name))
+      modelLoops(Result.Functions.emplace_back(std::move(F)), Model);
+  return Result;
 }
 
 static void warn(StringRef File, StringRef Message) {
@@ -137,6 +196,11 @@ static Expected<FileExplanation> examine(const Compilation &C,
   if (std::error_code Failure = sys::fs::set_current_path(C.Directory))
     return createFileError(C.Directory, Failure);
   FileExplanation Result{C.File, C.Flags};
+  Expected<CommandLine> Foreign = dropForeignFlags(Result.Flags, C.File);
+  if (!Foreign)
+    return Foreign.takeError();
+  if (!Foreign->empty())
+    warn(C.File, "left out what clang does not take: " + join(*Foreign, " "));
   append_range(Result.Flags, Flags);
   if (Error Unusable = checkSources(C.File, Result.Flags))
     return Unusable;
@@ -149,31 +213,25 @@ static Expected<FileExplanation> examine(const Compilation &C,
     inspectModule(Result);
   Result.CPU = modelledCore(Result.Flags);
 
-  std::string Record = Work.path("remarks");
-  auto Folded =
-      assemblyOf(Compiler::SVEFold, Result, remarkFlags(Record), Work);
+  Expected<Core> Model = Core::create(Result.CPU);
+  if (!Model)
+    return Model.takeError();
+  Expected<Code> Folded = generate(Compiler::SVEFold, Result, *Model, Work);
   if (!Folded)
     return Folded.takeError();
-  auto Stock = assemblyOf(Compiler::Stock, Result, {"-w"}, Work);
+  Expected<Code> Stock = generate(Compiler::Stock, Result, *Model, Work);
   if (!Stock)
     return Stock.takeError();
-  if (Folded->empty() && Stock->empty())
-    return Result;
-  Expected<std::string> Bytes = readFile(Record);
-  if (!Bytes)
-    return Bytes.takeError();
-  auto Remarks = parseRemarks(*Bytes);
-  if (!Remarks)
-    return Remarks.takeError();
 
   MapVector<StringRef, FunctionExplanation> Functions;
-  for (const AssemblyFunction &F : *Folded)
+  for (const AssemblyFunction &F : Folded->Functions)
     Functions[F.Name].Folded = F;
-  for (const AssemblyFunction &F : *Stock)
+  for (const AssemblyFunction &F : Stock->Functions)
     Functions[F.Name].Stock = F;
   for (auto &[Symbol, F] : Functions) {
     F.Symbol = Symbol;
-    F.Remarks = Remarks->lookup(Symbol);
+    F.Remarks = Folded->Remarks.lookup(Symbol);
+    F.Obstacles = Folded->Obstacles.lookup(Symbol);
     Result.Functions.push_back(std::move(F));
   }
   return Result;
@@ -208,7 +266,7 @@ static Expected<int> explain(ArrayRef<std::string> Flags) {
     if (AsJSON) {
       Files.push_back(toJSON(*Result));
     } else if (Only.empty() || !Result->Functions.empty()) {
-      print(*Result, outs());
+      print(*Result, AllRemarks, outs());
       outs().flush();
     }
   }

@@ -1,10 +1,10 @@
 // What `svefold explain` found, and its two output formats.
 
-#ifndef SVEFOLD_TOOLS_SVEFOLD_EXPLANATION_H
-#define SVEFOLD_TOOLS_SVEFOLD_EXPLANATION_H
+#ifndef SVEFOLD_TOOLS_SVEFOLD_EXPLAIN_EXPLANATION_H
+#define SVEFOLD_TOOLS_SVEFOLD_EXPLAIN_EXPLANATION_H
 
-#include "tools/svefold/Assembly.h"
 #include "tools/svefold/Remarks.h"
+#include "tools/svefold/explain/Verdict.h"
 #include "llvm/Support/JSON.h"
 
 namespace svefold {
@@ -12,6 +12,8 @@ namespace svefold {
 struct FunctionExplanation {
   std::string Symbol;
   std::set<Remark> Remarks;
+  /// What turned folding off.
+  std::vector<std::string> Obstacles;
   /// Either is empty if only the other compiler emitted the function.
   AssemblyFunction Stock, Folded;
 };
@@ -26,7 +28,7 @@ struct FileExplanation {
 
 /// Remarks name their sources relative to the compile's folder, which must be
 /// the current one for both of these.
-void print(const FileExplanation &File, llvm::raw_ostream &OS);
+void print(const FileExplanation &File, bool AllRemarks, llvm::raw_ostream &OS);
 llvm::json::Value toJSON(const FileExplanation &File);
 
 } // namespace svefold

@@ -1,0 +1,86 @@
+#include "tools/svefold/explain/Verdict.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+
+namespace svefold {
+
+std::optional<std::pair<double, double>> Verdict::cycles() const {
+  if (!StockIterations || !Stock->Cycles || !Folded->Cycles)
+    return std::nullopt;
+  return std::pair(*Stock->Cycles * StockIterations,
+                   *Folded->Cycles * FoldedIterations);
+}
+
+std::string Verdict::text() const {
+  if (!Stock || !Folded)
+    return Stock ? "only stock has a loop here"
+                 : "only SVEFold has a loop here";
+  if (!Stock->Cycles || !Folded->Cycles)
+    return "no verdict: " + (Stock->Cycles ? Folded : Stock)->WhyNoCycles;
+  if (!cycles())
+    return "no verdict: the work of an iteration is not known";
+  auto [Old, New] = *cycles();
+  double Ratio = std::max(Old, New) / std::min(Old, New);
+  std::string Outcome = Ratio < 1.02 ? "no change"
+                                     : formatv("{0:F2}x {1}", Ratio,
+                                               New < Old ? "faster" : "slower")
+                                           .str();
+  return formatv("{0}, {1:F1} -> {2:F1} cycles for the same work", Outcome, Old,
+                 New);
+}
+
+using Versions = SmallVector<const AssemblyLoop *, 2>;
+
+/// Keeps those that do the most in an iteration: several after unswitching.
+static void keepMain(Versions &Loops) {
+  Versions All = Loops;
+  erase_if(Loops, [&](const AssemblyLoop *L) {
+    return any_of(All, [&](const AssemblyLoop *Other) {
+      return Other->Source.workOver(L->Source).value_or(1) > 1;
+    });
+  });
+}
+
+static Verdict judge(const AssemblyLoop &Stock, const AssemblyLoop &Folded) {
+  Verdict V{Stock, Folded};
+  std::optional<double> Ratio = Folded.Source.workOver(Stock.Source);
+  // A loop that steps by its data, as strlen does, is not unrolled unless it
+  // has more accesses.
+  if (!Ratio && Stock.MemoryAccesses == Folded.MemoryAccesses)
+    Ratio = 1;
+  if (Ratio) {
+    V.StockIterations = std::max(*Ratio, 1.0);
+    V.FoldedIterations = std::max(1 / *Ratio, 1.0);
+  }
+  return V;
+}
+
+std::vector<Verdict> judgeLoops(const AssemblyFunction &Stock,
+                                const AssemblyFunction &Folded) {
+  MapVector<StringRef, std::pair<Versions, Versions>> ByOrigin;
+  for (const AssemblyLoop &L : Stock.Loops)
+    ByOrigin[L.Source.Origin].first.push_back(&L);
+  for (const AssemblyLoop &L : Folded.Loops)
+    ByOrigin[L.Source.Origin].second.push_back(&L);
+  ByOrigin.erase("");
+
+  std::vector<Verdict> Verdicts;
+  for (auto &[Old, New] : make_second_range(ByOrigin)) {
+    keepMain(Old);
+    keepMain(New);
+    if (New.empty()) {
+      Verdicts.push_back({*Old[0], std::nullopt});
+    } else if (Old.empty()) {
+      Verdicts.push_back({std::nullopt, *New[0]});
+    } else {
+      size_t Pairs = Old.size() == New.size() ? Old.size() : 1;
+      for (size_t Index = 0; Index < Pairs; ++Index)
+        Verdicts.push_back(judge(*Old[Index], *New[Index]));
+    }
+  }
+  return Verdicts;
+}
+
+} // namespace svefold

@@ -1,0 +1,28 @@
+// Pairs the loops of two compiles of a function, and says which is faster.
+
+#ifndef SVEFOLD_TOOLS_SVEFOLD_EXPLAIN_VERDICT_H
+#define SVEFOLD_TOOLS_SVEFOLD_EXPLAIN_VERDICT_H
+
+#include "tools/svefold/explain/Assembly.h"
+
+namespace svefold {
+
+/// About the main loops that one source loop became; tails have none.
+struct Verdict {
+  /// Either is absent if that compiler left no such loop.
+  std::optional<AssemblyLoop> Stock, Folded;
+  /// How many iterations of each do the same work; 0 if that is not known.
+  double StockIterations = 0, FoldedIterations = 0;
+
+  const SourceLoop &source() const { return (Stock ? Stock : Folded)->Source; }
+  /// The cycles of each for the same work.
+  std::optional<std::pair<double, double>> cycles() const;
+  std::string text() const;
+};
+
+std::vector<Verdict> judgeLoops(const AssemblyFunction &Stock,
+                                const AssemblyFunction &Folded);
+
+} // namespace svefold
+
+#endif

@@ -1,0 +1,8 @@
+add_library(SVEFoldTracer MODULE Tracer.cpp)
+target_include_directories(SVEFoldTracer PRIVATE "${PROJECT_SOURCE_DIR}")
+target_compile_options(SVEFoldTracer PRIVATE -Wall -Wextra)
+target_link_libraries(SVEFoldTracer PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(SVEFoldTracer PROPERTIES PREFIX "" OUTPUT_NAME svefold-tracer)
+if(PROJECT_IS_TOP_LEVEL)
+  install(TARGETS SVEFoldTracer DESTINATION lib)
+endif()
