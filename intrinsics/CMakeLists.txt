@@ -3,6 +3,8 @@ set(table
   table/Compare.td
   table/Convert.td
   table/Count.td
+  table/Crypto.td
+  table/Estimate.td
   table/Float.td
   table/Integer.td
   table/Language.td

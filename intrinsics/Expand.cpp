@@ -74,7 +74,7 @@ static Value *sumOfLanes(IRBuilderBase &B, Value *V) {
   return B.CreateAddReduce(V);
 }
 
-static Value *emit(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
+Value *expandStep(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
   Type *Ty = S.Ty;
   uint64_t Lanes = lanesPerGranule(Ty);
   switch (S.Op) {
@@ -219,7 +219,7 @@ struct Expander {
     for (unsigned Arg : S.Args)
       Args.push_back(get(Arg));
     Constant *Folded = fold(P, S, Args);
-    return Folded ? Folded : emit(B, S, Args);
+    return Folded ? Folded : expandStep(B, S, Args);
   }
 };
 } // namespace

@@ -14,6 +14,11 @@ namespace svefold {
 llvm::Value *expand(llvm::IRBuilderBase &B, const Program &P,
                     llvm::ArrayRef<llvm::Value *> Inputs);
 
+/// Emits the one step \p S. If it is lane-wise, its type may be of fixed
+/// length.
+llvm::Value *expandStep(llvm::IRBuilderBase &B, const Step &S,
+                        llvm::ArrayRef<llvm::Value *> Args);
+
 /// Emits \p Body, which holds no rows, on \p Variables.
 llvm::Value *expandTerm(llvm::IRBuilderBase &B, const Term &Body,
                         llvm::Type *Result,

@@ -21,6 +21,9 @@ enum class Extension : uint8_t {
   F32MM,
   F64MM,
   SVE2p1,
+  AES,
+  SHA3,
+  SM4,
   Never
 };
 enum class ImmediateKind : uint8_t {

@@ -5,3 +5,4 @@ target_sources(SVEFold PRIVATE
   multiversion/Multiversion.cpp
   multiversion/VersionGain.cpp
 )
+add_subdirectory(native)

@@ -20,14 +20,9 @@ multiclass Opaques<string reason, list<string> names, list<string> suffixes = ["
     def : Opaque<name # suffix, reason, effects, layout, inactive>;
 }
 
-defvar crypto = "it is a cryptographic step";
-defm : Opaques<crypto, ["aesd", "aese", "aesimc", "aesmc", "rax1", "sm4e", "sm4ekey",
-                        "pmull_pair_x2", "pmlal_pair_x2"]>;
+defvar crypto = "it is a cryptographic step on a group of vectors";
+defm : Opaques<crypto, ["pmull_pair_x2", "pmlal_pair_x2"]>;
 defm : Opaques<crypto, ["aesd", "aesdimc", "aese", "aesemc"], ["_lane_x2", "_lane_x4"]>;
-
-defvar estimate = "it is an estimate from a table in the hardware";
-defm : Opaques<estimate, ["frecpe_x", "frsqrte_x", "fexpa_x", "ftmad_x"]>;
-defm : Opaques<estimate, ["urecpe", "ursqrte"], layout = "ip", inactive = "Kept">;
 
 defm : Opaques<"no ACLE function uses it, and it has no instruction", ["fcvt"],
                layout = "ip", inactive = "Kept">;

@@ -83,12 +83,12 @@ void Bench::run(CommandLine Command) const {
     Check(createStringError(Command[0] + " failed:\n" + Result.Output));
 }
 
-std::string Bench::save(const Module &M) const {
+std::string Bench::save(const Module &M, const Twine &Name) const {
   std::string Bitcode;
   raw_string_ostream Stream(Bitcode);
   WriteBitcodeToFile(M, Stream);
-  write("in.bc", Bitcode);
-  return path("in.bc");
+  write(Name, Bitcode);
+  return path(Name);
 }
 
 std::unique_ptr<Module> Bench::optimise(const Module &M, bool WithPlugin,

@@ -38,9 +38,12 @@ public:
                const llvm::Twine &Output,
                llvm::function_ref<void(llvm::Function &)> Crashed) const;
 
+  /// Writes \p M as bitcode, and gives the file's path.
+  std::string save(const llvm::Module &M,
+                   const llvm::Twine &Name = "in.bc") const;
+
 private:
   Captured attempt(CommandLine Command) const;
-  std::string save(const llvm::Module &M) const;
 
   llvm::SmallString<128> Folder;
 };

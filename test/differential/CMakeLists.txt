@@ -8,7 +8,8 @@ add_dependencies(SVEFoldTableCases SVEFoldPlugin)
 add_executable(svefold-differential Differential.cpp Guest.cpp Trials.cpp)
 svefold_configure(svefold-differential)
 set_property(SOURCE Guest.cpp PROPERTY COMPILE_DEFINITIONS
-  SVEFOLD_RUNNER="${CMAKE_CURRENT_SOURCE_DIR}/runner.c")
+  SVEFOLD_RUNNER="${CMAKE_CURRENT_SOURCE_DIR}/runner.c" SVEFOLD_DRIVER="$<TARGET_FILE:svefold-cc>")
+add_dependencies(svefold-differential svefold-cc)
 target_link_libraries(svefold-differential PRIVATE SVEFoldTableCases)
 
 add_executable(svefold-never-worse NeverWorse.cpp)
@@ -27,3 +28,5 @@ add_test(NAME differential-qemu10 CONFIGURATIONS Long
   COMMAND svefold-differential --emulator "${PROJECT_SOURCE_DIR}/scripts/qemu10")
 set_tests_properties(differential-qemu10 PROPERTIES
   FAIL_REGULAR_EXPRESSION "QEMU lacks;not checked: uqxtn")
+add_test(NAME differential-native CONFIGURATIONS Long COMMAND svefold-differential
+  --ways native,native-O0,native-avx2,native-sse2)

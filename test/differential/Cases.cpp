@@ -63,10 +63,17 @@ bool Case::runsAt(unsigned VScale) const {
 
 std::string Case::features() const {
   // In the order of the Extension enumeration.
-  static constexpr StringLiteral Features[] = {
-      "+sve",        "+sve,+sve2",        "+sve,+sve2,+sve-bitperm",
-      "+sve,+bf16",  "+sve,+i8mm",        "+sve,+f32mm",
-      "+sve,+f64mm", "+sve,+sve2,+sve2p1"};
+  static constexpr StringLiteral Features[] = {"+sve",
+                                               "+sve,+sve2",
+                                               "+sve,+sve2,+sve-bitperm",
+                                               "+sve,+bf16",
+                                               "+sve,+i8mm",
+                                               "+sve,+f32mm",
+                                               "+sve,+f64mm",
+                                               "+sve,+sve2,+sve2p1",
+                                               "+sve,+sve2,+sve-aes",
+                                               "+sve,+sve2,+sve-sha3",
+                                               "+sve,+sve2,+sve-sm4"};
   std::string Needed = Features[unsigned(Use->row().Needs)].str();
   // Two rows need more at their widest type.
   if (Signature->getReturnType()->getScalarSizeInBits() == 64) {

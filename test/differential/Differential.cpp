@@ -35,8 +35,8 @@ struct Way {
   StringLiteral Name;
   CommandLine Flags;
   /// Added to the features that each row needs.
-  StringLiteral Features;
-  bool LeavesNoCall;
+  StringLiteral Features = "";
+  bool LeavesNoCall = false;
 };
 
 /// In order of gravity.
@@ -78,6 +78,14 @@ static const Way AllWays[] = {
     {"vp-O2", {"-O2", "-svefold-lower=vp"}, ",+sve2", true},
     {"default-O2", {"-O2"}, ",+sve2", false},
     {"streaming", {"-O2", "-svefold-lower=all"}, ",+sve2,+sme", false},
+};
+
+/// These build for this machine, once for each length.
+static const Way NativeWays[] = {
+    {"native", {"-O2"}},
+    {"native-O0", {"-O0"}},
+    {"native-avx2", {"-O2", "--svefold-native-cpu=x86-64-v3"}},
+    {"native-sse2", {"-O2", "--svefold-native-cpu=x86-64"}},
 };
 
 /// Where Debian's QEMU 7.2 differs from the architecture.
@@ -236,6 +244,11 @@ void Batch::runAt(unsigned VScale) {
         Seed));
   }
   Machine.request(Trials, VScale);
+  for (const Way &How : NativeWays)
+    if (is_contained(Ways, How.Name)) {
+      Programs[How.Name].assign(Cases.size(), true);
+      Machine.buildNatively(*makeModule(""), How.Name, How.Flags);
+    }
   std::map<StringRef, std::vector<std::vector<Outcome>>> Outcomes;
   for (auto &[Name, HasCode] : Programs)
     Outcomes[Name] = Machine.run(Name);
@@ -288,7 +301,8 @@ int main(int Argc, char **Argv) {
   cl::ParseCommandLineOptions(Argc, Argv);
   for (const std::string &Name : Ways)
     if (Name != "evaluator" &&
-        none_of(AllWays, [&](const Way &How) { return How.Name == Name; }))
+        none_of(concat<const Way>(AllWays, NativeWays),
+                [&](const Way &How) { return How.Name == Name; }))
       reportFatalUsageError("unknown way '" + Twine(Name) + "'");
   ErrorOr<std::string> Emulator = sys::findProgramByName(EmulatorName);
   if (!Emulator)

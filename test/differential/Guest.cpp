@@ -65,6 +65,7 @@ Guest::Guest(const Bench &Tools, StringRef Emulator, ArrayRef<Case> Cases)
   }
   defineTable(*M, "Functions", Functions);
   defineTable(*M, "Adapters", Adapters);
+  Tools.save(*M, "adapters.bc");
   Tools.compile(*M, {"-O1", "-filetype=obj"}, "adapters.o", [](Function &) {
     reportFatalUsageError("an adapter crashes llc");
   });
@@ -76,6 +77,17 @@ void Guest::link(StringRef Name) const {
   Tools.run({"clang", ForGuest, "-fuse-ld=lld", "-static",
              Tools.path("runner.o"), Tools.path("adapters.o"),
              Tools.path(Name + ".o"), "-o", Tools.path(Name)});
+}
+
+void Guest::buildNatively(const Module &M, StringRef Name,
+                          const CommandLine &Flags) {
+  CommandLine Command = {
+      SVEFOLD_DRIVER, formatv("--svefold-native={0}", 128 * VScale),
+      Tools.save(M),  Tools.path("adapters.bc"),
+      SVEFOLD_RUNNER, "-o" + Tools.path(Name)};
+  append_range(Command, Flags);
+  Tools.run(Command);
+  Native.insert(Name);
 }
 
 unsigned Guest::resultBytes(const Case &C) const {
@@ -99,9 +111,13 @@ void Guest::request(ArrayRef<std::vector<Trial>> NewTrials,
 }
 
 std::vector<std::vector<Outcome>> Guest::run(StringRef Name) {
-  Tools.run({Emulator, "-cpu",
-             formatv("max,sve-default-vector-length={0}", 16 * VScale),
-             Tools.path(Name), Tools.path("requests"), Tools.path("replies")});
+  CommandLine Command;
+  if (!Native.contains(Name))
+    Command = {Emulator, "-cpu",
+               formatv("max,sve-default-vector-length={0}", 16 * VScale)};
+  append_values(Command, Tools.path(Name), Tools.path("requests"),
+                Tools.path("replies"));
+  Tools.run(Command);
   StringRef Rest = Replies[Name] = Tools.read("replies");
   std::vector<std::vector<Outcome>> Outcomes;
   for (auto [C, Given] : zip(Cases, Trials))

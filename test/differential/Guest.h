@@ -6,6 +6,7 @@
 #include "test/differential/Bench.h"
 #include "test/differential/Trials.h"
 #include "test/differential/runner.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace svefold {
 
@@ -23,6 +24,10 @@ public:
 
   /// Links the object file \p Name.o, which defines each case's function.
   void link(llvm::StringRef Name) const;
+  /// Builds the program \p Name for this machine and the length last requested,
+  /// from \p M, which defines each case's function.
+  void buildNatively(const llvm::Module &M, llvm::StringRef Name,
+                     const CommandLine &Flags);
   /// Sets the trials of each case, for the runs that follow.
   void request(llvm::ArrayRef<std::vector<Trial>> Trials, unsigned VScale);
   /// The outcome of each trial of each case, in the program \p Name.
@@ -37,6 +42,7 @@ private:
   llvm::ArrayRef<std::vector<Trial>> Trials;
   unsigned VScale = 1;
   llvm::StringMap<std::string> Replies;
+  llvm::StringSet<> Native;
 };
 
 } // namespace svefold

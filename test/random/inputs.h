@@ -140,3 +140,23 @@ inline bool same(const uint8_t *a, const uint8_t *b, int size, Kind kind) {
   }
   return true;
 }
+
+// Adds bytes to a sum, so that those which are the same give the same sum.
+inline uint64_t digest(uint64_t sum, const uint8_t *bytes, int size,
+                       Kind kind) {
+  const uint64_t signs = ~0ull / (kind.sign() * 2 - 1) * kind.sign();
+  const uint64_t ones = signs / kind.sign();
+  for (int at = 0; at < size; at += 8) {
+    uint64_t word = *(const uint64_t *)(bytes + at);
+    if (kind.infinity) {
+      // These carry into the sign bits of the lanes that are NaN, or not zero.
+      const uint64_t rest = word & ~signs;
+      const uint64_t nans = (rest + (~signs - kind.infinity * ones)) & signs;
+      word |= nans | (nans - nans / kind.sign());
+      if (kind.exact)
+        word &= (rest + ~signs) | ~signs;
+    }
+    sum = (sum ^ sum >> 29) * 0x9e3779b97f4a7c15 + word;
+  }
+  return sum;
+}

@@ -1,6 +1,7 @@
 // Runs the two builds of each generated function on the same inputs and prints
 // "INDEX wrong" where they differ, or "INDEX invalid" where the reference
 // faults. Usage: runner SEED [rounding]
+// With -DDIGESTS it has one build, and prints "INDEX DIGEST" of its results.
 #include "inputs.h"
 
 #include <initializer_list>
@@ -23,6 +24,7 @@ extern const Entry want[], got[];
 constexpr unsigned FirstVector = 2, FirstScalar = 5, MemoryParameters = 15 << 5;
 constexpr int Slots = 16;
 
+#ifndef DIGESTS
 // GCC 12's runtime lacks the support routines of streaming code.
 asm(R"(
   .arch_extension sme
@@ -46,6 +48,7 @@ __arm_sc_memset:
   b __arm_sc_memset
 1:ret
 )");
+#endif
 
 namespace {
 constexpr int Rounds = 14, MappedBytes = 8192, GuardBytes = 65536;
@@ -64,8 +67,10 @@ bool changesRounding;
 // The longest vector that a function can see.
 int vectorBytes(const Entry &entry) {
   uint64_t streaming = 0;
+#ifndef DIGESTS
   if (entry.streams)
     asm volatile(".arch_extension sme\nrdsvl %0, #1" : "=r"(streaming));
+#endif
   return streaming > svcntb() ? streaming : svcntb();
 }
 
@@ -102,9 +107,23 @@ template <class T, int Count> void pack(T (&values)[Count], unsigned used) {
       values[to++] = values[from];
 }
 
-using Function = void(svbool_t, svbool_t, svuint8_t, svuint8_t, svuint8_t,
-                      uint64_t, uint64_t, uint64_t, uint64_t, uint64_t,
-                      uint64_t, uint64_t, uint64_t);
+// Appends the predicates and then the vectors that a function declares.
+template <int Next, class... Given>
+void call(const Entry &entry, const void *const *from, const uint64_t *x,
+          Given... given) {
+  if constexpr (Next == FirstScalar) {
+    using Word = uint64_t;
+    reinterpret_cast<void (*)(Given..., Word, Word, Word, Word, Word, Word,
+                              Word, Word)>(entry.function)(
+        given..., x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7]);
+  } else if (!(entry.parameters >> Next & 1)) {
+    call<Next + 1>(entry, from, x, given...);
+  } else if constexpr (Next < FirstVector) {
+    call<Next + 1>(entry, from, x, given..., *(svbool_t *)from[Next]);
+  } else {
+    call<Next + 1>(entry, from, x, given..., *(svuint8_t *)from[Next]);
+  }
+}
 
 [[gnu::noinline]] void run(const Entry &entry, Side &side, int round) {
   const InputSet &set = sets[round];
@@ -123,8 +142,8 @@ using Function = void(svbool_t, svbool_t, svuint8_t, svuint8_t, svuint8_t,
   const uint64_t m = uint64_t(begin) + 2 * vector + round % 3 * entry.alignment;
   const uint64_t last = uint64_t(side.end) - n * entry.elementBytes;
   const auto &given = set.vectors[entry.argumentKind];
-  const void *p[] = {set.predicates[0], set.predicates[1]};
-  const void *v[] = {given[0], given[1], given[2]};
+  const void *vectors[] = {set.predicates[0], set.predicates[1], given[0],
+                           given[1], given[2]};
   uint64_t x[] = {m,
                   m + apart,
                   last - (round & 1 ? apart : 0),
@@ -133,17 +152,37 @@ using Function = void(svbool_t, svbool_t, svuint8_t, svuint8_t, svuint8_t,
                   set.scalar,
                   uint64_t(set.vectors),
                   uint64_t(side.out)};
-  pack(p, entry.parameters);
-  pack(v, entry.parameters >> FirstVector);
   pack(x, entry.parameters >> FirstScalar);
+#ifndef DIGESTS
   if (changesRounding)
     __builtin_arm_wsr64("fpcr", round % 4 << 22);
-  reinterpret_cast<Function *>(entry.function)(
-      *(svbool_t *)p[0], *(svbool_t *)p[1], *(svuint8_t *)v[0],
-      *(svuint8_t *)v[1], *(svuint8_t *)v[2], x[0], x[1], x[2], x[3], x[4],
-      x[5], x[6], x[7]);
+#endif
+  call<0>(entry, vectors, x);
 }
 
+#ifdef DIGESTS
+#define want got
+
+const char *judge(int index) {
+  if (sigsetjmp(escape, 1))
+    return "invalid";
+  const itimerval limit{{}, {2, 0}};
+  setitimer(ITIMER_VIRTUAL, &limit, nullptr);
+  const Entry &entry = got[index];
+  const int size = memoryBytes(entry);
+  uint64_t sum = 0;
+  for (int round = 0; round < Rounds; ++round) {
+    run(entry, actual, round);
+    for (int slot = 0; entry.slotKinds[slot]; ++slot)
+      sum = digest(sum, actual.out[slot], vectorBytes(entry),
+                   Kinds[entry.slotKinds[slot] - 'a']);
+    sum = digest(sum, actual.end - size, size, Kinds[entry.memoryKind]);
+  }
+  static char text[17];
+  snprintf(text, sizeof text, "%lx", sum);
+  return text;
+}
+#else
 bool agree(const Entry &entry) {
   for (int slot = 0; entry.slotKinds[slot]; ++slot)
     if (!same(wanted.out[slot], actual.out[slot], vectorBytes(entry),
@@ -171,6 +210,7 @@ const char *judge(int index) {
   }
   return nullptr;
 }
+#endif
 
 uint8_t *mapBeforeGuard() {
   auto *at = static_cast<uint8_t *>(mmap(nullptr, 3 * GuardBytes, PROT_NONE,

@@ -1,4 +1,4 @@
-add_library(SVEFoldToolchain STATIC ClangCommand.cpp Toolchain.cpp)
+add_library(SVEFoldToolchain STATIC ClangCommand.cpp NativeBuild.cpp Toolchain.cpp)
 svefold_configure(SVEFoldToolchain)
 set_property(SOURCE Toolchain.cpp PROPERTY COMPILE_DEFINITIONS
   SVEFOLD_LLVM_BIN="${LLVM_TOOLS_BINARY_DIR}")

@@ -1,6 +1,7 @@
 // svefold-cc and svefold-c++: clang with the plugin.
 
 #include "tools/driver/ClangCommand.h"
+#include "tools/driver/NativeBuild.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Path.h"
 #include <unistd.h>
@@ -10,9 +11,11 @@ using namespace svefold;
 
 int main(int Count, char **Arguments) {
   ExitOnError Check(sys::path::filename(Arguments[0]).str() + ": error: ");
+  CommandLine Given(Arguments + 1, Arguments + Count);
+  if (asksForNativeBuild(Given))
+    return Check(buildNatively(Language::SVEFOLD_LANGUAGE, Given));
   CommandLine Command =
-      Check(clangCommand(Compiler::SVEFold, Language::SVEFOLD_LANGUAGE,
-                         CommandLine(Arguments + 1, Arguments + Count)));
+      Check(clangCommand(Compiler::SVEFold, Language::SVEFOLD_LANGUAGE, Given));
   std::vector<char *> Pointers;
   for (std::string &Argument : Command)
     Pointers.push_back(Argument.data());

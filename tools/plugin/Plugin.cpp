@@ -1,5 +1,6 @@
 // The pass plugin: command-line options and the entry point.
 
+#include "lowering/native/Native.h"
 #include "svefold/SVEFold.h"
 #include "llvm-c/Core.h"
 #include "llvm/Config/llvm-config.h"
@@ -35,6 +36,9 @@ static cl::opt<bool>
 static cl::list<std::string>
     Rules("svefold-rules", cl::value_desc("file"),
           cl::desc("Load the rules that 'svefold prove' wrote"));
+static cl::opt<std::string>
+    NativeHost("svefold-native-host", cl::Hidden,
+               cl::desc("BITS,CPU,FEATURES: the drivers' --svefold-native"));
 
 static svefold::Options commandLineOptions() {
   svefold::Options Opts;
@@ -75,6 +79,8 @@ extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo llvmGetPassPluginInfo() {
   ExitOnError("svefold: error: ")(checkHostVersion());
   return {LLVM_PLUGIN_API_VERSION, "SVEFold", LLVM_VERSION_STRING,
           [](PassBuilder &PB) {
+            if (!NativeHost.empty())
+              return svefold::native::registerPasses(PB, NativeHost);
             ExitOnError("svefold: error: ")(
                 svefold::registerPasses(PB, commandLineOptions()));
           }};

@@ -22,6 +22,9 @@ static cl::opt<bool>
           cl::desc("Compare with -O0, also with junk in unspecified lanes"));
 static cl::opt<bool> Debug("gdb", cl::sub(Run),
                            cl::desc("Wait for a debugger before starting"));
+static cl::opt<bool>
+    Native("native", cl::sub(Run),
+           cl::desc("Build for this machine; --check compares with QEMU"));
 
 static void report(VectorLength Length, const Twine &Problem) {
   WithColor::error(errs(), "svefold")
@@ -125,6 +128,48 @@ static Expected<int> check(Program &P, VectorLength Length) {
   return 1;
 }
 
+static Expected<int> checkNatively(Program &P, StringRef Executable,
+                                   VectorLength Length) {
+  Outcome Reference, Got;
+  P.Host.Native = false;
+  if (Error Failure = P.record("reference", P.Work->path("reference"), Length)
+                          .moveInto(Reference))
+    return Failure;
+  P.Host.Native = true;
+  if (Error Failure =
+          P.record("native", Executable, Length, /*ShowErrors=*/true)
+              .moveInto(Got))
+    return Failure;
+  if (Error Failure = copyOutput(Got.Output, outs()))
+    return Failure;
+  Expected<std::string> How = P.difference(Got, Reference);
+  if (!How)
+    return How.takeError();
+  if (!How->empty()) {
+    report(Length,
+           "the result differs from QEMU's: " + *How +
+               "; --check without --native looks for a cause in the program");
+    return 1;
+  }
+  if (Got.End.exited())
+    errs() << formatv("svefold: {0} bits: same as under QEMU\n", Length.Bits);
+  else
+    report(Length, abnormalEnd("the program", Got.End) + ", as under QEMU");
+  return Got.End.status();
+}
+
+/// Each length needs a build of its own.
+static Expected<int> runNatively(Program &P, VectorLength Length) {
+  Expected<std::string> Executable =
+      P.build(formatv("native.{0}", Length.Bits).str(), Compiler::SVEFold,
+              {formatv("--svefold-native={0}", Length.Bits).str()});
+  if (!Executable)
+    return Executable.takeError();
+  P.Host.Native = true;
+  return Check ? checkNatively(P, *Executable, Length)
+               : runOnce(P, *Executable, Length);
+}
+
 /// Gives the program to run, and makes the builds that --check needs.
 static Expected<std::string> build(Program &P) {
   CommandLine Built = P.inputs(Input::Program);
@@ -136,8 +181,14 @@ static Expected<std::string> build(Program &P) {
   if (!Built.empty() && !P.Flags.empty())
     return createStringError("a built program takes no compiler flags; its "
                              "arguments go in --arg");
+  if (Native && (Debug || !Built.empty()))
+    return createStringError("--native takes source files, and no --gdb; with "
+                             "--keep, any debugger can run its builds");
   if (!Built.empty())
     return Built[0];
+  if (Native)
+    return Check ? P.build("reference", Compiler::Stock, {"-w", "-O0"})
+                 : std::string();
 
   Expected<std::string> Optimised =
       P.build("optimised", Compiler::SVEFold, CommandLine(Debug ? 1 : 0, "-g"));
@@ -165,8 +216,9 @@ static Expected<int> run(ArrayRef<std::string> Flags) {
 
   int FirstFailure = 0;
   for (VectorLength Length : P->Lengths) {
-    Expected<int> Status =
-        Check ? check(*P, Length) : runOnce(*P, *Executable, Length);
+    Expected<int> Status = Native  ? runNatively(*P, Length)
+                           : Check ? check(*P, Length)
+                                   : runOnce(*P, *Executable, Length);
     if (!Status)
       return Status.takeError();
     if (!FirstFailure)

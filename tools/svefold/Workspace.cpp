@@ -1,4 +1,5 @@
 #include "tools/svefold/Workspace.h"
+#include "tools/driver/NativeBuild.h"
 #include "tools/svefold/Process.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallString.h"
@@ -78,6 +79,11 @@ std::string Workspace::path(const Twine &Name) const {
 Error Workspace::compile(Compiler Which, CommandLine Arguments,
                          StringRef Output) const {
   append_values(Arguments, "-o", path(Output));
+  if (asksForNativeBuild(Arguments)) {
+    Expected<int> Status = buildNatively(Language::C, Arguments);
+    return Status && *Status ? createStringError("the native compile failed")
+                             : Status.takeError();
+  }
   Expected<CommandLine> Command = clangCommand(Which, Language::C, Arguments);
   if (!Command)
     return Command.takeError();

@@ -5,6 +5,10 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#ifdef HOT_TIMED // Then, with an argument, each kernel prints its shortest time.
+#include <algorithm>
+#include <chrono>
+#endif
 
 extern "C" __attribute__((noinline)) inline void hot_mark() {
   asm volatile("" ::: "memory");
@@ -32,6 +36,20 @@ template <class T> using Kernel = void (*)(const T *, const T *, T *, size_t);
 
 template <class T> void run(const char *name, Kernel<T> volatile kernel) {
   static Arrays<T> data;
+#ifdef HOT_TIMED
+  if (tracing) {
+    using Clock = std::chrono::steady_clock;
+    auto best = Clock::duration::max();
+    for (int round = 0; round < 8; ++round) {
+      auto start = Clock::now();
+      for (int i = 0; i < 16; ++i)
+        kernel(data.a, data.b, data.out, TracedSize);
+      best = std::min(best, Clock::now() - start);
+    }
+    printf("%s %.1f ns\n", name, best.count() / 16.0);
+    return;
+  }
+#endif
   if (tracing) {
     hot_mark();
     kernel(data.a, data.b, data.out, TracedSize);

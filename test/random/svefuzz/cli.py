@@ -13,7 +13,7 @@ from pathlib import Path
 from svetools import emulator
 from svetools.process import ToolError
 
-from . import saved, targets
+from . import native, saved, targets
 from .campaign import Campaign
 from .families import all_families
 from .judge import Judge, Stopped
@@ -57,6 +57,7 @@ def parse_arguments():
         add(name, type=list_of(choices), default=default, help=f"every, or of {', '.join(choices)}")
 
     add("--plugin", type=Path, help="SVEFold.so; without it, stock clang is tested")
+    add("--native", type=Path, metavar="DRIVER", help="test this svefold-cc's native builds")
     add("--count", type=positive, default=1000, help="functions to generate (default: 1000)")
     add("--seed", type=int, default=1)
     add("--start", type=natural, default=0, help="the first function's number, to resume a sweep")
@@ -118,13 +119,17 @@ def main():
         runnable = [
             n for n in targets.FLAGS if n not in targets.NEED_QEMU_10 or machine.is_recent()
         ]
+        runnable = native.TARGETS if args.native else runnable
         if unfit := not args.emit and [n for n in args.targets or () if n not in runnable]:
             raise ToolError(f"the target {unfit[0]} needs QEMU 10: add --qemu recent")
         args.targets = args.targets or (["wide"] if args.cost else runnable)
         if args.emit:
             return Campaign(args, None).emit(args.emit)
         with tempfile.TemporaryDirectory(prefix="svefuzz") as work:
-            judge = Judge(Path(work), machine)
+            if args.native:
+                judge = native.NativeJudge(Path(work), machine, args.native.resolve())
+            else:
+                judge = Judge(Path(work), machine)
             if args.replay:
                 return replay(args.replay, args.plugin, judge)
             return Campaign(args, judge).run()

@@ -21,7 +21,8 @@ static Expected<std::string> findQEMU(StringRef Chosen) {
 }
 
 Expected<Process> Machine::launch(Process Guest, VectorLength Length) const {
-  if (QEMU.empty() && Options.empty() && setHostLength(Length, Streams))
+  if (Native ||
+      (QEMU.empty() && Options.empty() && setHostLength(Length, Streams)))
     return Guest;
   Expected<std::string> Path = findQEMU(QEMU);
   if (!Path)

@@ -15,6 +15,8 @@ struct Machine {
   CommandLine Options;
   /// The program may enter streaming mode.
   bool Streams = false;
+  /// The program is a native build, which runs as it is.
+  bool Native = false;
 
   /// Turns \p Guest, an AArch64 program, into what this host must start.
   llvm::Expected<Process> launch(Process Guest, VectorLength Length) const;

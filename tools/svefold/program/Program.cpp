@@ -1,4 +1,5 @@
 #include "tools/svefold/program/Program.h"
+#include "tools/driver/NativeBuild.h"
 #include "tools/svefold/program/Lengths.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -98,17 +99,19 @@ static bool enablesAddressSanitizer(StringRef Flag) {
 CommandLine Program::linkArguments(ArrayRef<std::string> Files,
                                    ArrayRef<std::string> Extra) const {
   CommandLine Arguments(Files);
+  bool Native = asksForNativeBuild(Extra);
   // Debian's only AArch64 runtime is GCC's.
-  if (any_of(Flags, enablesAddressSanitizer))
+  if (!Native && any_of(Flags, enablesAddressSanitizer))
     append_values(Arguments, "-fno-sanitize-link-runtime", "-lasan");
   append_range(Arguments, Flags);
   append_range(Arguments, Extra);
   for (const std::string &Library : inputs(Input::Library))
     append_values(Arguments, "-Xlinker", "-rpath", "-Xlinker",
                   sys::path::parent_path(absolute(Library)).str());
+  if (!Native)
+    append_values(Arguments, "-Xlinker", SMERuntime);
   // Any object or library may hold C++.
-  append_values(Arguments, "-Xlinker", SMERuntime, "-Wl,--as-needed",
-                "-lstdc++", "-lm");
+  append_values(Arguments, "-Wl,--as-needed", "-lstdc++", "-lm");
   return Arguments;
 }
 
