@@ -103,7 +103,8 @@ Error RuleFile::add(const json::Object &Entry) {
 
   Rule Made{{textAt(Entry, "name"), textAt(Entry, "group"),
              textAt(Entry, "text"),
-             Entry.getBoolean("opinionated").value_or(false)},
+             Entry.getBoolean("opinionated").value_or(false),
+             textAt(Entry, "family")},
             TermAt("pattern"),
             TermAt("result"),
             TermAt("condition")};

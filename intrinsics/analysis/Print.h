@@ -5,6 +5,7 @@
 #define SVEFOLD_INTRINSICS_ANALYSIS_PRINT_H
 
 #include "llvm/IR/PassManager.h"
+#include "llvm/IR/Value.h"
 #include "llvm/Support/Printable.h"
 
 namespace svefold {

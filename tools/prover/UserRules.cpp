@@ -59,6 +59,8 @@ static json::Object entryOf(const Record &Rule) {
                      {"text", textOfRule(Rule)},
                      {"opinionated", Rule.getValueAsBit("Opinionated")},
                      {"stage", Rule.getValueAsString("Stage").str()}};
+  if (StringRef Family = Rule.getValueAsString("Family"); !Family.empty())
+    Entry["family"] = json::fixUTF8(Family);
   json::Array Flags, Terms;
   for (StringRef Flag : Rule.getValueAsListOfStrings("FastMath"))
     Flags.push_back(Flag.str());
