@@ -1,6 +1,6 @@
 #include "checks/UnspecifiedLanes.h"
-#include "intrinsics/StandIns.h"
 #include "intrinsics/Target.h"
+#include "intrinsics/analysis/Masks.h"
 #include "intrinsics/analysis/Predicates.h"
 #include "intrinsics/analysis/While.h"
 #include "llvm/ADT/SetVector.h"
@@ -62,33 +62,54 @@ static bool dependsOnLength(const Value *V, unsigned Depth = 0) {
   });
 }
 
-/// Whether the program may have made sure that \p Counted has whole vectors.
-static bool mayCoverWholeVectors(CallBase &Counted, const DominatorTree &DT) {
-  Value *Bound = Counted.getArgOperand(1);
-  unsigned MostLanes = lanesPerGranule(Counted.getType()) *
-                       Target(*Counted.getFunction()).VScales.back();
-  if (dependsOnLength(Bound) ||
-      computeKnownBits(Bound, Counted.getDataLayout())
-              .countMinTrailingZeros() >= Log2_32(MostLanes))
-    return true;
-  const DomTreeNode *Node = DT.getNode(Counted.getParent());
-  for (unsigned Up = 0; Node && (Node = Node->getIDom()) && Up < MaxDepth; ++Up)
+/// Whether a test of the vector length leads to \p I, here or in a caller.
+static bool followsTestOfLength(Instruction &I, FunctionAnalysisManager &FAM,
+                                bool AskCallers = true) {
+  Function &F = *I.getFunction();
+  const DomTreeNode *Node =
+      FAM.getResult<DominatorTreeAnalysis>(F).getNode(I.getParent());
+  for (unsigned Up = 0; Node && (Node = Node->getIDom()) && Up < MaxValues;
+       ++Up)
+
     if (dependsOnLength(Node->getBlock()->getTerminator()))
       return true;
-  return false;
+  return AskCallers && !F.hasNUsesOrMore(MaxValues) &&
+         any_of(F.users(), [&](User *U) {
+           return isa<CallBase>(U) &&
+                  followsTestOfLength(*cast<CallBase>(U), FAM, false);
+         });
 }
 
-static bool switchesLanesOff(Value *Origin, const DominatorTree &DT) {
-  if (std::optional<While> Counted = matchWhile(Origin))
-    return !Counted->FillsFromTop &&
-           !mayCoverWholeVectors(*cast<CallBase>(Origin), DT);
+/// Whether \p Origin has inactive lanes at some length that can reach \p Use.
+static bool switchesLanesOff(Value *Origin, Instruction &Use,
+                             FunctionAnalysisManager &FAM) {
+  Target Machine(*Use.getFunction());
+  auto Fills = [&](unsigned VScale) {
+    std::optional<SmallBitVector> Active = activeLanes(Origin, VScale);
+    return Active && Active->all();
+  };
+  if (all_of(Machine.VScales, Fills))
+    return false;
+  if (calls(Origin, RowId::PTrue))
+    return none_of(Machine.VScales, Fills) || !followsTestOfLength(Use, FAM);
+  if (std::optional<While> Counted = matchWhile(Origin)) {
+    // The program may have made sure that it counts whole vectors.
+    Value *Bound = cast<CallBase>(Origin)->getArgOperand(1);
+    unsigned MostLanes =
+        lanesPerGranule(Origin->getType()) * Machine.VScales.back();
+    return !Counted->FillsFromTop && !dependsOnLength(Bound) &&
+           computeKnownBits(Bound, Use.getDataLayout())
+                   .countMinTrailingZeros() < Log2_32(MostLanes) &&
+           !followsTestOfLength(Use, FAM);
+  }
   const Row *Called = calledRow(Origin);
-  return Called && (Called->Id == RowId::PTrue || Called->isCompare());
+  return Called && Called->isCompare();
 }
 
 /// Whether \p Predicate exists to switch lanes off. One of unknown origin may
 /// well be all true.
-static bool isPartial(Value *Predicate, const DominatorTree &DT) {
+static bool isPartial(Value *Predicate, Instruction &Use,
+                      FunctionAnalysisManager &FAM) {
   if (isAllTrue(Predicate))
     return false;
   SmallSetVector<Value *, 4> Origins;
@@ -99,7 +120,7 @@ static bool isPartial(Value *Predicate, const DominatorTree &DT) {
       Origins.insert_range(map_range(Phi->incoming_values(), withoutCasts));
     else if (isAllTrue(Origin))
       continue;
-    else if (switchesLanesOff(Origin, DT))
+    else if (switchesLanesOff(Origin, Use, FAM))
       return true;
   }
   return false;
@@ -124,7 +145,7 @@ static Value *fullyReduced(CallBase &Call, unsigned Depth = 0) {
 }
 
 /// An `_x` operation under a partial predicate whose lanes all reach \p Vector.
-static Instruction *partialSource(Value *Vector, const DominatorTree &DT) {
+static Instruction *partialSource(Value *Vector, FunctionAnalysisManager &FAM) {
   SmallSetVector<Value *, 8> Sources;
   Sources.insert(Vector);
   for (size_t I = 0; I < Sources.size() && I < MaxValues; ++I) {
@@ -135,7 +156,7 @@ static Instruction *partialSource(Value *Vector, const DominatorTree &DT) {
     if (!Predicate)
       continue;
     auto *Call = cast<CallBase>(Source);
-    if (isPartial(Predicate, DT))
+    if (isPartial(Predicate, *Call, FAM))
       return Call;
     // Several accumulators are added up before their reduction.
     if ((calls(Call, RowId::Add) || calls(Call, RowId::FAdd)) &&
@@ -161,15 +182,14 @@ static void warn(const Instruction &Reduction, const Instruction &Source) {
 
 PreservedAnalyses WarnOfUnspecifiedLanesPass::run(Module &M,
                                                   ModuleAnalysisManager &MAM) {
-  if (!isShielded(M))
+  if (!hasSVECode(M))
     return PreservedAnalyses::all();
   auto &FAM = MAM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   for (Function &F : M)
     for (Instruction &I : instructions(F)) {
       auto *Call = dyn_cast<CallBase>(&I);
       if (Value *Vector = Call ? fullyReduced(*Call) : nullptr)
-        if (Instruction *Source =
-                partialSource(Vector, FAM.getResult<DominatorTreeAnalysis>(F)))
+        if (Instruction *Source = partialSource(Vector, FAM))
           warn(I, *Source);
     }
   return PreservedAnalyses::all();

@@ -125,8 +125,7 @@ Value *buildOperation(IRBuilderBase &B, const Operation &Op) {
     }
   }
   CallInst *Call = B.CreateIntrinsic(Op.Ty, F->Callee, Args);
-  if (isShielded(*Call->getModule()))
-    useStandIn(*Call);
+  useStandIn(*Call);
   return Call;
 }
 

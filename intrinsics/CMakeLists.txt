@@ -48,5 +48,6 @@ target_sources(SVEFold PRIVATE
   analysis/Neighbours.cpp
   analysis/Predicates.cpp
   analysis/Print.cpp
+  analysis/Stretch.cpp
   analysis/While.cpp
 )

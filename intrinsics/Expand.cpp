@@ -51,7 +51,8 @@ static Value *permute(IRBuilderBase &B, Type *Ty, Value *Table,
   Value *Addresses = B.CreateGEP(
       Ty->getScalarType(), Slot,
       B.CreateZExt(Indices, Indices->getType()->getWithNewBitWidth(64)));
-  return B.CreateMaskedGather(Ty, Addresses, Align(1));
+  return B.CreateMaskedGather(Ty, Addresses,
+                              Align(Ty->getScalarSizeInBits() / 8));
 }
 
 /// LLVM turns two different constant predicates, interleaved, into a cast from
@@ -77,6 +78,9 @@ static Value *sumOfLanes(IRBuilderBase &B, Value *V) {
 Value *expandStep(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
   Type *Ty = S.Ty;
   uint64_t Lanes = lanesPerGranule(Ty);
+  auto AlignmentOf = [&](Type *Accessed) {
+    return accessAlignment(*B.GetInsertBlock()->getParent(), Accessed);
+  };
   switch (S.Op) {
   case Prim::P_select:
     // Flags would make poison of a NaN that it only passes on.
@@ -151,14 +155,16 @@ Value *expandStep(IRBuilderBase &B, const Step &S, ArrayRef<Value *> Args) {
     return B.CreatePtrAdd(Args[0], Args[1]);
   case Prim::P_load:
     if (Args[0]->getType()->isVectorTy())
-      return B.CreateMaskedGather(Ty, Args[0], Align(1), Args[1],
+      return B.CreateMaskedGather(Ty, Args[0], AlignmentOf(Ty), Args[1],
                                   Constant::getNullValue(Ty));
-    return B.CreateMaskedLoad(Ty, Args[0], Align(1), Args[1],
+    return B.CreateMaskedLoad(Ty, Args[0], AlignmentOf(Ty), Args[1],
                               Constant::getNullValue(Ty));
   case Prim::P_store:
     if (Args[1]->getType()->isVectorTy())
-      return B.CreateMaskedScatter(Args[0], Args[1], Align(1), Args[2]);
-    return B.CreateMaskedStore(Args[0], Args[1], Align(1), Args[2]);
+      return B.CreateMaskedScatter(Args[0], Args[1],
+                                   AlignmentOf(Args[0]->getType()), Args[2]);
+    return B.CreateMaskedStore(Args[0], Args[1],
+                               AlignmentOf(Args[0]->getType()), Args[2]);
   default:
     break;
   }

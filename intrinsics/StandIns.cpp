@@ -24,7 +24,7 @@ static constexpr struct {
     {aarch64_sve_eorv, aarch64_sve_fmaxv},
 };
 
-static constexpr StringLiteral ShieldedMark = "svefold.shielded";
+static constexpr StringLiteral Required = "svefold.stand-ins";
 
 ID realIntrinsic(const Function &Callee) {
   ID Called = Callee.getIntrinsicID();
@@ -53,7 +53,8 @@ static void redirect(CallBase &Call, ID To) {
 bool useStandIn(CallBase &Call) {
   ID Called = Call.getIntrinsicID();
   for (auto [Real, StandIn] : StandIns)
-    if (Called == Real) {
+    if (Called == Real &&
+        is_contained(requiredStandIns(*Call.getModule()), Real)) {
       redirect(Call, StandIn);
       return true;
     }
@@ -68,12 +69,24 @@ bool useRealIntrinsic(CallBase &Call) {
   return true;
 }
 
-bool isShielded(const Module &M) { return M.getNamedMetadata(ShieldedMark); }
+void requireStandIns(Module &M, ArrayRef<ID> Real) {
+  M.getOrInsertNamedMetadata(Required)->eraseFromParent();
+  for (ID Id : Real) {
+    assert(any_of(StandIns, [Id](auto &Pair) { return Pair.Real == Id; }) &&
+           "it has no stand-in");
+    M.getOrInsertNamedMetadata(Required)->addOperand(MDNode::get(
+        M.getContext(), MDString::get(M.getContext(), getBaseName(Id))));
+  }
+}
 
-void setShielded(Module &M, bool Shielded) {
-  NamedMDNode *Mark = M.getOrInsertNamedMetadata(ShieldedMark);
-  if (!Shielded)
-    Mark->eraseFromParent();
+SmallVector<ID> requiredStandIns(const Module &M) {
+  SmallVector<ID> Real;
+  if (const NamedMDNode *Names = M.getNamedMetadata(Required))
+    for (const MDNode *Name : Names->operands())
+      for (auto Pair : StandIns)
+        if (Name->getOperand(0).equalsStr(getBaseName(Pair.Real)))
+          Real.push_back(Pair.Real);
+  return Real;
 }
 
 } // namespace svefold

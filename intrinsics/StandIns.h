@@ -17,15 +17,15 @@ namespace svefold {
 llvm::Intrinsic::ID realIntrinsic(const llvm::CallBase &Call);
 llvm::Intrinsic::ID realIntrinsic(const llvm::Function &Callee);
 
-/// Makes \p Call use its stand-in, if it has one. Says whether it changed.
+/// Makes \p Call use its stand-in, if its module asks for that. Says whether it
+/// changed.
 bool useStandIn(llvm::CallBase &Call);
 /// Makes \p Call use the real intrinsic. Says whether it changed.
 bool useRealIntrinsic(llvm::CallBase &Call);
 
-/// Whether \p M entered the pipeline with SVE intrinsics and has not left it.
-/// New calls must then use stand-ins.
-bool isShielded(const llvm::Module &M);
-void setShielded(llvm::Module &M, bool Shielded);
+/// Records in \p M the intrinsics whose calls must use stand-ins from now on.
+void requireStandIns(llvm::Module &M, llvm::ArrayRef<llvm::Intrinsic::ID> Real);
+llvm::SmallVector<llvm::Intrinsic::ID> requiredStandIns(const llvm::Module &M);
 
 } // namespace svefold
 

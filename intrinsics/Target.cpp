@@ -9,8 +9,37 @@ using namespace llvm;
 
 namespace svefold {
 
+static constexpr StringLiteral SVEModuleMark = "svefold.sve";
+
+bool hasSVECode(const Module &M) { return M.getNamedMetadata(SVEModuleMark); }
+
+void setHasSVECode(Module &M, bool Has) {
+  NamedMDNode *Mark = M.getOrInsertNamedMetadata(SVEModuleMark);
+  if (!Has)
+    Mark->eraseFromParent();
+}
+
+bool hasFeature(const Function &F, StringRef Feature) {
+  return is_contained(
+      split(F.getFnAttribute("target-features").getValueAsString(), ','),
+      Feature);
+}
+
+bool mayUseSVE(const Function &F) {
+  // Without the attribute, the features are the target machine's.
+  Attribute Features = F.getFnAttribute("target-features");
+  return !Features.isValid() || Features.getValueAsString().contains("+sve") ||
+         Features.getValueAsString().contains("+sme");
+}
+
+Align accessAlignment(const Function &F, const Type *Ty) {
+  return Align(hasFeature(F, "+strict-align")
+                   ? std::max(1U, Ty->getScalarSizeInBits() / 8)
+                   : 1);
+}
+
 bool usesSVE(const Function &F) {
-  if (F.hasOptNone() ||
+  if (F.hasOptNone() || F.isPresplitCoroutine() ||
       F.getParent()->getTargetTriple().getArch() != Triple::aarch64)
     return false;
   auto IsScalable = [](const Value &V) {
@@ -35,9 +64,15 @@ Target::Target(const Function &F) {
   bool Streams = F.hasFnAttribute("aarch64_pstate_sm_enabled") ||
                  F.hasFnAttribute("aarch64_pstate_sm_body");
   MayStream = Streams || F.hasFnAttribute("aarch64_pstate_sm_compatible");
-  StringRef Features = F.getFnAttribute("target-features").getValueAsString();
-  HasSVE2 = Streams || is_contained(split(Features, ','), "+sve2");
-  HasI8MM = !MayStream && is_contained(split(Features, ','), "+i8mm");
+  HasSVE2 = Streams;
+  HasI8MM = false;
+  HasNeon = true;
+  for (StringRef Feature :
+       split(F.getFnAttribute("target-features").getValueAsString(), ',')) {
+    HasSVE2 |= Feature == "+sve2";
+    HasI8MM |= Feature == "+i8mm" && !MayStream;
+    HasNeon &= Feature != "-neon";
+  }
   DefaultFloat = hasDefaultFloat(F);
 
   constexpr unsigned Longest = 16;

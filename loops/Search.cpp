@@ -60,7 +60,7 @@ static SmallString<0> isolate(const Loop &L) {
   Module Alone("trial", F.getContext());
   Alone.setTargetTriple(F.getParent()->getTargetTriple());
   Alone.setDataLayout(F.getDataLayout());
-  setShielded(Alone, isShielded(*F.getParent()));
+  requireStandIns(Alone, requiredStandIns(*F.getParent()));
   Function *Copy = Function::Create(
       F.getFunctionType(), GlobalValue::ExternalLinkage, "trial", Alone);
   ValueToValueMapTy Map;

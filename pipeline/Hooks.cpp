@@ -3,7 +3,6 @@
 
 #include "pipeline/Pipeline.h"
 #include "svefold/SVEFold.h"
-#include "workarounds/Guards.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Passes/StandardInstrumentations.h"
 
@@ -27,34 +26,41 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
       [Opts](ModulePassManager &MPM, OptimizationLevel) {
         addDebuggingPasses(MPM, Opts);
       });
-  GuardsPass Guards(PB.getPassInstrumentationCallbacks());
+  Shield Kept = shieldOf(Opts, PB.getPassInstrumentationCallbacks());
   // PipelineStart fires in neither kind of link, so each opens in its own way.
   PB.registerPipelineStartEPCallback(
-      whenOptimising([Opts, Guards](ModulePassManager &MPM, OptimizationLevel) {
+      whenOptimising([Opts, Kept](ModulePassManager &MPM, OptimizationLevel) {
         addSourcePasses(MPM, Opts);
-        addOpeningPasses(MPM, Guards);
+        addOpeningPasses(MPM, Kept);
       }));
   PB.registerPipelineEarlySimplificationEPCallback(
-      whenOptimising([Guards](ModulePassManager &MPM, OptimizationLevel,
-                              ThinOrFullLTOPhase Phase) {
+      whenOptimising([Kept](ModulePassManager &MPM, OptimizationLevel,
+                            ThinOrFullLTOPhase Phase) {
         if (Phase == ThinOrFullLTOPhase::ThinLTOPostLink)
-          addOpeningPasses(MPM, Guards);
+          addOpeningPasses(MPM, Kept);
         else
           addWarningPasses(MPM);
       }));
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
-      whenOptimising([Guards](ModulePassManager &MPM, OptimizationLevel) {
-        addOpeningPasses(MPM, Guards);
+      whenOptimising([Kept](ModulePassManager &MPM, OptimizationLevel) {
+        addOpeningPasses(MPM, Kept);
       }));
 
   PB.registerPeepholeEPCallback(
       whenOptimising([Opts](FunctionPassManager &FPM, OptimizationLevel) {
         addPeepholePasses(FPM, Opts);
       }));
-  // ThinLTO inlines further, and vectorises, only in the link.
-  PB.registerOptimizerEarlyEPCallback(
-      whenOptimising([&PB](ModulePassManager &MPM, OptimizationLevel Level,
-                           ThinOrFullLTOPhase Phase) {
+  PB.registerLateLoopOptimizationsEPCallback(
+      whenOptimising([Kept](LoopPassManager &LPM, OptimizationLevel) {
+        LPM.addPass(MendLoopIdiomsPass{Kept});
+      }));
+  PB.registerOptimizerEarlyEPCallback(whenOptimising(
+      [&PB, Kept](ModulePassManager &MPM, OptimizationLevel Level,
+                  ThinOrFullLTOPhase Phase) {
+        // The native half of a fat LTO object starts here, after the bitcode's
+        // close.
+        addOpeningPasses(MPM, Kept);
+        // ThinLTO inlines further, and vectorises, only in the link.
         if (Phase != ThinOrFullLTOPhase::ThinLTOPreLink)
           addVersioningPasses(
               MPM, PB.buildFunctionSimplificationPipeline(Level, Phase));
@@ -64,8 +70,18 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
         addLatePasses(FPM, Opts, Level);
       }));
 
-  auto Close = whenOptimising([Opts](ModulePassManager &MPM, OptimizationLevel,
-                                     auto...) { addClosingPasses(MPM, Opts); });
+  auto Close = [Opts, Kept](ModulePassManager &MPM, OptimizationLevel Level,
+                            ThinOrFullLTOPhase Phase =
+                                ThinOrFullLTOPhase::FullLTOPostLink) {
+    bool BeforeLink = Phase == ThinOrFullLTOPhase::ThinLTOPreLink ||
+                      Phase == ThinOrFullLTOPhase::FullLTOPreLink;
+    if (Level == OptimizationLevel::O0)
+      MPM.addPass(UnshieldPass{Kept, {}, UnshieldPass::UnoptimisedCodeGen});
+    else
+      addClosingPasses(
+          MPM, Opts,
+          {Kept, {}, BeforeLink ? UnshieldPass::Link : UnshieldPass::CodeGen});
+  };
   PB.registerOptimizerLastEPCallback(Close);
   PB.registerFullLinkTimeOptimizationLastEPCallback(Close);
   // Clang adds its sanitizers here too, after the plugins' passes.
@@ -80,8 +96,8 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
         return parsePass(Text, FPM, Opts);
       });
   PB.registerPipelineParsingCallback(
-      [Guards](StringRef Text, ModulePassManager &MPM, Nested) {
-        return parsePass(Text, MPM, Guards);
+      [Kept](StringRef Text, ModulePassManager &MPM, Nested) {
+        return parsePass(Text, MPM, Kept);
       });
   return Error::success();
 }

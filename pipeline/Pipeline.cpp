@@ -2,14 +2,12 @@
 #include "checks/Sanitize.h"
 #include "checks/UnspecifiedLanes.h"
 #include "combine/Combine.h"
-#include "intrinsics/StandIns.h"
 #include "intrinsics/Target.h"
 #include "intrinsics/analysis/Print.h"
 #include "loops/Loops.h"
 #include "loops/ScalarTails.h"
 #include "lowering/Lower.h"
 #include "lowering/multiversion/Multiversion.h"
-#include "workarounds/Shield.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 
@@ -18,22 +16,18 @@ using namespace llvm;
 namespace svefold {
 
 namespace {
-/// Runs its passes on the functions whose source has SVE code. The vectoriser
-/// makes scalable vectors too, so the closing stage goes by a mark that the
-/// earlier ones leave.
+/// Runs its passes on the functions whose source has SVE code, and marks them.
 struct OnSVEFunctions : PassInfoMixin<OnSVEFunctions> {
   FunctionPassManager Passes;
-  bool Closing = false;
+  /// After the vectoriser, only the mark tells.
+  bool OnlyMarked = false;
 
   PreservedAnalyses run(Function &F, FunctionAnalysisManager &AM) {
-    constexpr StringLiteral Mark = "svefold-sve";
-    bool Marked = F.hasFnAttribute(Mark);
-    if (!Marked && (Closing || !isShielded(*F.getParent()) || !usesSVE(F)))
-      return PreservedAnalyses::all();
-    if (Closing)
-      F.removeFnAttr(Mark);
-    else if (!Marked)
-      F.addFnAttr(Mark);
+    if (!F.hasFnAttribute(SVEFunctionMark)) {
+      if (OnlyMarked || !hasSVECode(*F.getParent()) || !usesSVE(F))
+        return PreservedAnalyses::all();
+      F.addFnAttr(SVEFunctionMark);
+    }
     return Passes.run(F, AM);
   }
   static StringRef name() { return "svefold"; }
@@ -45,31 +39,34 @@ struct OnSVEModules : PassInfoMixin<OnSVEModules> {
   ModulePassManager Passes;
 
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
-    return isShielded(M) ? Passes.run(M, AM) : PreservedAnalyses::all();
+    return hasSVECode(M) ? Passes.run(M, AM) : PreservedAnalyses::all();
   }
   static StringRef name() { return "svefold"; }
   static bool isRequired() { return true; }
 };
-
-/// Readies a loop search's throw-away copy for the code generator.
-struct UnshieldTrial : PassInfoMixin<UnshieldTrial> {
-  PreservedAnalyses run(Function &F, FunctionAnalysisManager &) {
-    unshield(F);
-    return PreservedAnalyses::none();
-  }
-  static bool isRequired() { return true; }
-};
 } // namespace
+
+static Expected<RuleFilter> tryFilterOf(Options Opts) {
+  erase_if(Opts.Disable,
+           [](StringRef Name) { return Name.starts_with(WorkaroundPrefix); });
+  return RuleFilter::create(Opts);
+}
 
 Error validate(const Options &Opts) {
   if (Error Invalid = checkVectorLengths(Opts.Multiversion))
     return Invalid;
-  return RuleFilter::create(Opts).takeError();
+  if (Error Invalid = chooseWorkarounds(Opts.Disable).takeError())
+    return Invalid;
+  return tryFilterOf(Opts).takeError();
 }
 
 static RuleFilter filterOf(const Options &Opts) {
   // Only a file of rules that changes after validate() can fail here.
-  return ExitOnError("svefold: error: ")(RuleFilter::create(Opts));
+  return ExitOnError("svefold: error: ")(tryFilterOf(Opts));
+}
+
+Shield shieldOf(const Options &Opts, PassInstrumentationCallbacks *Callbacks) {
+  return {cantFail(chooseWorkarounds(Opts.Disable)), Guards(Callbacks)};
 }
 
 void addDebuggingPasses(ModulePassManager &MPM, const Options &Opts) {
@@ -113,14 +110,13 @@ static LoopsPass loopsPass(const Options &Opts, bool KeepSmall) {
   FunctionPassManager Finish;
   Finish.addPass(InstCombinePass());
   Finish.addPass(closingFolds(Opts));
-  Finish.addPass(UnshieldTrial());
+  Finish.addPass(UnshieldFunctionPass(shieldOf(Opts, nullptr).Active));
   return LoopsPass({Opts.Search, KeepSmall}, lateFolds(Opts),
                    std::move(Finish));
 }
 
-void addOpeningPasses(ModulePassManager &MPM, GuardsPass Guards) {
-  MPM.addPass(ShieldPass());
-  MPM.addPass(std::move(Guards));
+void addOpeningPasses(ModulePassManager &MPM, const Shield &Kept) {
+  MPM.addPass(ShieldPass{Kept});
 }
 
 void addPeepholePasses(FunctionPassManager &FPM, const Options &Opts) {
@@ -142,15 +138,16 @@ void addLatePasses(FunctionPassManager &FPM, const Options &Opts,
   FPM.addPass(std::move(Stage));
 }
 
-void addClosingPasses(ModulePassManager &MPM, const Options &Opts) {
+void addClosingPasses(ModulePassManager &MPM, const Options &Opts,
+                      UnshieldPass Unshield) {
   OnSVEFunctions Stage;
-  Stage.Closing = true;
+  Stage.OnlyMarked = true;
   Stage.Passes.addPass(closingFolds(Opts));
 
   OnSVEModules Whole;
   Whole.Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Stage)));
   MPM.addPass(std::move(Whole));
-  MPM.addPass(UnshieldPass());
+  MPM.addPass(std::move(Unshield));
   MPM.addPass(DispatchVersionsPass());
 }
 
@@ -214,13 +211,13 @@ bool parsePass(StringRef Text, FunctionPassManager &FPM, const Options &Opts) {
   return true;
 }
 
-bool parsePass(StringRef Text, ModulePassManager &MPM, GuardsPass Guards) {
+bool parsePass(StringRef Text, ModulePassManager &MPM, const Shield &Kept) {
   if (Text == ShieldPass::name())
-    addOpeningPasses(MPM, std::move(Guards));
+    addOpeningPasses(MPM, Kept);
   else if (Text == GuardsPass::name())
-    MPM.addPass(std::move(Guards));
+    MPM.addPass(GuardsPass{Kept});
   else if (Text == UnshieldPass::name())
-    MPM.addPass(UnshieldPass());
+    MPM.addPass(UnshieldPass{Kept});
   else
     return false;
   return true;

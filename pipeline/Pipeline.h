@@ -4,7 +4,7 @@
 #define SVEFOLD_PIPELINE_PIPELINE_H
 
 #include "svefold/Options.h"
-#include "workarounds/Guards.h"
+#include "workarounds/Shield.h"
 #include "llvm/IR/PassManager.h"
 #include "llvm/Passes/OptimizationLevel.h"
 #include "llvm/Support/Error.h"
@@ -12,13 +12,16 @@
 namespace svefold {
 
 llvm::Error validate(const Options &Opts);
+/// The workarounds that \p Opts, which must be valid, leave on.
+Shield shieldOf(const Options &Opts,
+                llvm::PassInstrumentationCallbacks *Callbacks);
 
 /// First of all in a compile, even at -O0.
 void addDebuggingPasses(llvm::ModulePassManager &MPM, const Options &Opts);
 /// Once a compile, on the front end's own IR. Not in an LTO link.
 void addSourcePasses(llvm::ModulePassManager &MPM, const Options &Opts);
 /// Before the first simplification of a compile or a link.
-void addOpeningPasses(llvm::ModulePassManager &MPM, GuardsPass Guards);
+void addOpeningPasses(llvm::ModulePassManager &MPM, const Shield &Kept);
 /// Once a compile, in SSA form but before any rule has run.
 void addWarningPasses(llvm::ModulePassManager &MPM);
 /// After each InstCombine of the simplification pipeline.
@@ -31,7 +34,8 @@ void addVersioningPasses(llvm::ModulePassManager &MPM,
 void addLatePasses(llvm::FunctionPassManager &FPM, const Options &Opts,
                    llvm::OptimizationLevel Level);
 /// After the last simplification.
-void addClosingPasses(llvm::ModulePassManager &MPM, const Options &Opts);
+void addClosingPasses(llvm::ModulePassManager &MPM, const Options &Opts,
+                      UnshieldPass Unshield);
 /// Last of all before the sanitizers, even at -O0.
 void addSanitizerPasses(llvm::ModulePassManager &MPM);
 
@@ -39,7 +43,7 @@ void addSanitizerPasses(llvm::ModulePassManager &MPM);
 bool parsePass(llvm::StringRef Text, llvm::FunctionPassManager &FPM,
                const Options &Opts);
 bool parsePass(llvm::StringRef Text, llvm::ModulePassManager &MPM,
-               GuardsPass Guards);
+               const Shield &Kept);
 
 } // namespace svefold
 

@@ -25,6 +25,9 @@ foreach(mode none all vp)
     COMMAND "${gauntlet}/gauntlet" ${plugin} --allow-worse "--flags=-mllvm -svefold-lower=${mode}"
             traps.cases more-traps.cases)
 endforeach()
+add_test(NAME faults COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults/run" --bin "${PROJECT_BINARY_DIR}/bin")
+add_test(NAME workarounds-needed
+  COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults/still-needed" --bin "${PROJECT_BINARY_DIR}/bin")
 add_test(NAME random-programs
   COMMAND "${PROJECT_SOURCE_DIR}/scripts/fuzz" ${plugin} --count 1600 --batch 100 --modes every
           --families straight,branches,loops --targets wide --without "\\*\\)0,")

@@ -1,108 +1,72 @@
 #include "workarounds/Guards.h"
-#include "intrinsics/StandIns.h"
 #include "llvm/ADT/Any.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
-#include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsAArch64.h"
-#include "llvm/IR/ValueHandle.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Analysis/LazyCallGraph.h"
 
 using namespace llvm;
 
 namespace svefold {
 
-/// The function that \p Pass is about to run on, if it is \p Wanted and the
-/// module has SVE code.
-static Function *guarded(StringRef Pass, StringRef Wanted, const Any &Unit) {
-  if (Pass != Wanted)
-    return nullptr;
-  auto *F = const_cast<Function *>(any_cast<const Function *>(Unit));
-  return isShielded(*F->getParent()) ? F : nullptr;
+/// The defined functions of the unit that a pass is about to run on.
+static SmallVector<Function *, 1> functionsOf(const Any &Unit) {
+  SmallVector<Function *, 1> Functions;
+  auto Add = [&](const Function &F) {
+    if (!F.isDeclaration() && F.getParent()->getTargetTriple().isAArch64())
+      Functions.push_back(const_cast<Function *>(&F));
+  };
+  if (const auto *F = any_cast<const Function *>(&Unit))
+    Add(**F);
+  else if (const auto *M = any_cast<const Module *>(&Unit))
+    for_each(**M, Add);
+  else if (const auto *Group = any_cast<const LazyCallGraph::SCC *>(&Unit))
+    for (const LazyCallGraph::Node &Member : **Group)
+      Add(Member.getFunction());
+  return Functions;
 }
 
-/// VectorCombine aborts on a scalable load that only bitcasts use.
-static bool breaksVectorCombine(const Instruction &I) {
-  return isa<LoadInst>(I) && isa<ScalableVectorType>(I.getType()) &&
-         !I.use_empty() && all_of(I.users(), IsaPred<BitCastInst>);
-}
+namespace {
+struct Guarding {
+  StringMap<Workarounds> ByPass;
+  /// Guarded passes hold no others, so one list serves.
+  SmallVector<Workaround::Afterwards> Pending;
 
-/// Whether a vector is computed from \p Load outside its block, or after
-/// \p Write, which is the next write in that block or null.
-static bool isUsedPast(Instruction &Load, const Instruction *Write) {
-  constexpr size_t Limit = 32;
-  SmallSetVector<Instruction *, 8> Derived;
-  Derived.insert(&Load);
-  for (size_t At = 0; At < Derived.size(); ++At)
-    for (User *U : Derived[At]->users()) {
-      auto *I = cast<Instruction>(U);
-      if (!I->getType()->isScalableTy())
-        continue;
-      if (Derived.size() == Limit || isa<PHINode>(I) ||
-          I->getParent() != Load.getParent() ||
-          (Write && Write->comesBefore(I)))
-        return true;
-      Derived.insert(I);
-    }
-  return false;
-}
-
-/// InstCombine replaces a select of a masked load that has no other use with a
-/// new load at the select, whatever was written in between. A second use
-/// prevents that.
-static void pinMaskedLoads(Function &F, SmallVectorImpl<WeakVH> &Pins) {
-  SmallVector<Instruction *> Loads;
-  bool Writes = false;
-  for (BasicBlock &Block : F) {
-    const Instruction *NextWrite = nullptr;
-    for (Instruction &I : reverse(Block)) {
-      auto *Call = dyn_cast<IntrinsicInst>(&I);
-      if (Call &&
-          (Call->getIntrinsicID() == Intrinsic::masked_load ||
-           Call->getIntrinsicID() == Intrinsic::aarch64_sve_ld1) &&
-          isUsedPast(I, NextWrite))
-        Loads.push_back(&I);
-      if (I.mayWriteToMemory()) {
-        NextWrite = &I;
-        Writes = true;
-      }
-    }
+  ArrayRef<const Workaround *> of(StringRef Pass) const {
+    auto Found = ByPass.find(Pass);
+    return Found == ByPass.end() ? ArrayRef<const Workaround *>()
+                                 : ArrayRef(Found->second);
   }
-  if (Writes)
-    for (Instruction *Load : Loads)
-      Pins.push_back(IRBuilder<>(Load->getNextNode())
-                         .CreateCall(Intrinsic::getOrInsertDeclaration(
-                                         F.getParent(), Intrinsic::fake_use),
-                                     Load));
-}
+};
+} // namespace
 
-static void registerGuards(PassInstrumentationCallbacks &Callbacks) {
-  Callbacks.registerShouldRunOptionalPassCallback(
-      [](StringRef Pass, const Any &Unit) {
-        Function *F = guarded(Pass, "VectorCombinePass", Unit);
-        return !F || none_of(instructions(*F), breaksVectorCombine);
-      });
+void Guards::raise(const Workarounds &Active) const {
+  PassInstrumentationCallbacks *Callbacks = std::exchange(*Unguarded, nullptr);
+  if (!Callbacks)
+    return;
+  auto State = std::make_shared<Guarding>();
+  for (const Workaround *W : Active)
+    for (StringRef Pass : W->guardedPasses())
+      State->ByPass[Pass].push_back(W);
 
-  auto Pins = std::make_shared<SmallVector<WeakVH>>();
-  Callbacks.registerBeforeNonSkippedPassCallback(
-      [Pins](StringRef Pass, const Any &Unit) {
-        if (Function *F = guarded(Pass, "InstCombinePass", Unit))
-          pinMaskedLoads(*F, *Pins);
+  Callbacks->registerShouldRunOptionalPassCallback(
+      [State](StringRef Pass, const Any &Unit) {
+        return none_of(State->of(Pass), [&](const Workaround *W) {
+          return any_of(functionsOf(Unit),
+                        [W](Function *F) { return W->skipsPass(*F); });
+        });
       });
-  Callbacks.registerAfterPassCallback(
-      [Pins](StringRef, const Any &, const PreservedAnalyses &) {
-        for (Value *Pin : *Pins)
-          if (Pin)
-            cast<Instruction>(Pin)->eraseFromParent();
-        Pins->clear();
+  Callbacks->registerBeforeNonSkippedPassCallback(
+      [State](StringRef Pass, const Any &Unit) {
+        for (const Workaround *W : State->of(Pass))
+          for (Function *F : functionsOf(Unit))
+            if (Workaround::Afterwards Next = W->beforePass(*F))
+              State->Pending.push_back(std::move(Next));
+      });
+  Callbacks->registerAfterPassCallback(
+      [State](StringRef, const Any &, const PreservedAnalyses &) {
+        while (!State->Pending.empty())
+          State->Pending.pop_back_val()();
       },
       /*ToFront=*/true);
-}
-
-PreservedAnalyses GuardsPass::run(Module &M, ModuleAnalysisManager &) {
-  if (*Unguarded && isShielded(M))
-    registerGuards(*std::exchange(*Unguarded, nullptr));
-  return PreservedAnalyses::all();
 }
 
 } // namespace svefold

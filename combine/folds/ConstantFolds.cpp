@@ -148,7 +148,7 @@ static Value *asVector(Site &At, const Samples &S) {
         RowId::Index, S.Ty,
         {constantOf(Element, S.lane(0)), constantOf(Element, S.step())});
 
-  if (!S.repeatEvery(Lanes))
+  if (!At.Machine.HasNeon || !S.repeatEvery(Lanes))
     return nullptr;
   SmallVector<Constant *, 16> Quadword;
   for (unsigned I = 0; I < Lanes; ++I)

@@ -6,6 +6,7 @@
 #include "intrinsics/analysis/Masks.h"
 #include "intrinsics/analysis/Neighbours.h"
 #include "llvm/Analysis/Loads.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/PatternMatch.h"
@@ -14,6 +15,35 @@ using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace svefold {
+
+/// Whether \p V counts up from a constant, and so holds no address.
+static bool isCounter(Value *V) {
+  Value *Start, *Step;
+  BinaryOperator *Next;
+  auto *Phi = dyn_cast<PHINode>(V);
+  return Phi && matchSimpleRecurrence(Phi, Next, Start, Step) &&
+         match(Start, m_Zero()) &&
+         (isa<Constant>(Step) ||
+          match(Step, m_TruncOrSelf(m_CombineOr(
+                          m_Shl(m_TruncOrSelf(m_VScale()), m_Constant()),
+                          m_Mul(m_TruncOrSelf(m_VScale()), m_Constant())))));
+}
+
+/// Emits the base of \p A plus lane 0 of \p Offset. The base may be null, with
+/// the whole address in the offset, and no access may derive from a null
+/// pointer.
+static Value *movedBase(IRBuilderBase &B, const Access &A,
+                        const Linear &Offset) {
+  constexpr unsigned FirstPageBits = 12;
+  bool Small = isInt<FirstPageBits + 1>(Offset.Fixed) &&
+               all_of(Offset.Addends,
+                      [](auto &Term) { return isCounter(Term.Unknown); });
+  if (!A.Pointer || Small ||
+      isKnownNonZero(A.Pointer, {A.Inst->getDataLayout(), A.Inst}))
+    return emitAddress(B, A.Pointer, Offset);
+  Linear Whole{{{B.CreatePtrToInt(A.Pointer, B.getInt64Ty())}}};
+  return emitAddress(B, nullptr, Whole.add(Offset));
+}
 
 namespace {
 /// A gather or a scatter, with its offsets taken apart.
@@ -26,7 +56,7 @@ struct Indexed : Access {
   }
   /// Emits the address of lane 0, moved by \p Extra.
   Value *start(IRBuilderBase &B, const Linear &Extra = {}) const {
-    return emitAddress(B, Pointer, Linear(Offset).add(Extra));
+    return movedBase(B, *this, Linear(Offset).add(Extra));
   }
   /// The integer or floating-point type that fills each lane of a register.
   Type *container() const {
@@ -92,14 +122,19 @@ static Value *uniform(Site &At) {
   IRBuilderBase &B = At.B;
   Type *Element = A->Ty->getScalarType();
   Value *Address = A->start(B);
-  if (!hasActiveLane(A->Mask, At.Machine) &&
+  bool Speculates = !hasActiveLane(A->Mask, At.Machine);
+  if (Speculates &&
       (A->isStore() ||
        !isDereferenceablePointer(Address, Element, At.Inst.getDataLayout())))
     return nullptr;
-  if (!A->isStore())
-    return mergeLanes(
-        B, A->Mask, At.build(RowId::Dup, A->Ty, {A->load(B, Element, Address)}),
-        A->Inactive);
+  if (!A->isStore()) {
+    auto *One = cast<Instruction>(A->load(B, Element, Address));
+    // The metadata says nothing of a read that the source does not make.
+    if (Speculates)
+      One->dropUnknownNonDebugMetadata();
+    return mergeLanes(B, A->Mask, At.build(RowId::Dup, A->Ty, {One}),
+                      A->Inactive);
+  }
   // Lanes are stored in order, so the last active one stays.
   Value *Last = B.CreateIntrinsic(
       A->container()->getScalarType(), Intrinsic::aarch64_sve_lastb,
@@ -224,7 +259,7 @@ static Value *simplerOffsets(Site &At) {
       (Scaled && int64_t(Varying.Factor) != A->size()))
     return nullptr;
 
-  A->Pointer = emitAddress(At.B, A->Pointer, Common);
+  A->Pointer = movedBase(At.B, *A, Common);
   A->Offsets = Varying.Unknown;
   A->Scale = Varying.Factor;
   A->SignedOffsets = Varying.Signed;

@@ -89,7 +89,7 @@ static Value *vectorStartingWith(Site &At, const Access &Load,
         RowId::Index, Ty,
         {Elements[0], constantOf(Ty->getScalarType(), Step & Wrap)});
   unsigned Period = lanesPerGranule(Ty);
-  if (Elements.size() < Period ||
+  if (!At.Machine.HasNeon || Elements.size() < Period ||
       Elements.drop_front(Period) != Elements.drop_back(Period))
     return nullptr;
   return repeatQuadword(At.B, Ty,
@@ -111,12 +111,6 @@ static Value *loadOfConstants(Site &At) {
   return mergeLanes(At.B, Load->Mask, Vector, Load->Inactive);
 }
 
-static Value *loadQuadword(IRBuilderBase &B, const Access &Like, Type *Ty,
-                           Value *From) {
-  return Like.annotate(B.CreateIntrinsic(Ty, Intrinsic::aarch64_sve_ld1rq,
-                                         {maskOrAll(nullptr, Ty), From}));
-}
-
 /// ld1rq reads only the first 128 bits of its predicate.
 static Value *quadwordAllActive(Site &At) {
   std::optional<Access> Load = matchVectorLoad(&At.Inst);
@@ -127,7 +121,7 @@ static Value *quadwordAllActive(Site &At) {
   // may go altogether.
   if (!Load->Mask->hasOneUse() && constantsOf(*Load, At.Machine).empty())
     return nullptr;
-  return loadQuadword(At.B, *Load, Load->Ty, Load->Pointer);
+  return Load->loadQuadword(At.B, Load->Pointer);
 }
 
 static Value *quadwordIsVector(Site &At) {
@@ -142,6 +136,7 @@ static Value *quadwordIsVector(Site &At) {
 static Value *quadwordOfLocal(Site &At) {
   std::optional<Access> Load = matchVectorLoad(&At.Inst);
   if (!Load || Load->Shape != Access::Quadword || Load->Mask ||
+      !At.Machine.HasNeon ||
       !isa<AllocaInst>(Load->Pointer->stripInBoundsConstantOffsets()))
     return nullptr;
   Type *Quadword = FixedVectorType::get(Load->Ty->getScalarType(),
@@ -162,9 +157,8 @@ static Value *quadwordOfLoad(Site &At) {
     return nullptr;
   IRBuilderBase::InsertPointGuard Guard(At.B);
   At.B.SetInsertPoint(Load->Inst);
-  return loadQuadword(
-      At.B, *Load, Load->Ty,
-      emitAddress(At.B, Load->Pointer, {{}, 16 * Repeat->Amount}));
+  return Load->loadQuadword(
+      At.B, emitAddress(At.B, Load->Pointer, {{}, 16 * Repeat->Amount}));
 }
 
 static Value *laneOfLoad(Site &At) {
@@ -276,19 +270,14 @@ static Value *pairsOfUnzips(Site &At) {
 
 /// An extending load may as well extend in the way that is wanted.
 static Value *extensionOfLoad(Site &At) {
-  bool Signed = At.is(RowId::SxtB) || At.is(RowId::SxtH) || At.is(RowId::SxtW);
-  unsigned Bytes = At.is(RowId::SxtB) || At.is(RowId::UxtB)   ? 1
-                   : At.is(RowId::SxtH) || At.is(RowId::UxtH) ? 2
-                   : At.is(RowId::SxtW) || At.is(RowId::UxtW) ? 4
-                                                              : 0;
   Value *Loaded;
-  if (!Bytes ||
+  if (!At.Op || At.Op->Kind->Moves.Kind != MoveKind::Extend ||
       !match(At.Op->Operands[0], m_OneUse(m_ZExtOrSExt(m_Value(Loaded)))))
     return nullptr;
   std::optional<Access> Load = matchAccess(Loaded);
-  if (!Load || Load->size() != Bytes)
+  if (!Load || Load->size() != At.Op->Kind->Moves.Amount)
     return nullptr;
-  Value *Extended = At.B.CreateIntCast(Loaded, At.Op->Ty, Signed);
+  Value *Extended = At.B.CreateIntCast(Loaded, At.Op->Ty, At.Op->Kind->Signed);
   // Where the load gives zero, so does either extension.
   bool RestIsZero =
       Load->Mask && isSubset(Load->Mask, At.Op->Predicate) &&

@@ -191,13 +191,9 @@ static Value *loadWidened(Site &At) {
         Wider.Inst->getParent() == At.Inst.getParent() && Near.partIn(Wider) &&
         isSubset(Load->Mask, Wider.Mask) && !isSubset(Wider.Mask, Load->Mask) &&
         (!Wider.Mask || isAvailable(Wider.Mask, At)) &&
-        Near.isUntouched(Wider, ModRefInfo::Mod, At.Inst, *Wider.Inst)) {
-      auto *Early = cast<Instruction>(
+        Near.isUntouched(Wider, ModRefInfo::Mod, At.Inst, *Wider.Inst))
+      return Wider.alsoCoveredBy(
           Load->load(At.B, Load->Ty, Load->Pointer, Wider.Mask));
-      Early->setAAMetadata(
-          At.Inst.getAAMetadata().merge(Wider.Inst->getAAMetadata()));
-      return Early;
-    }
   return nullptr;
 }
 
@@ -274,6 +270,14 @@ static bool isPartOf(Value *V, const Access &Source, unsigned Part,
           Field->getIndices()[0] == Part);
 }
 
+/// A store that changes no byte may still change the type of its memory, which
+/// later reads rely on.
+static bool keepsType(const Access &Store, const Access &Source) {
+  const MDNode *Before = Source.Inst->getMetadata(LLVMContext::MD_tbaa);
+  return Before == Store.Inst->getMetadata(LLVMContext::MD_tbaa) ||
+         (Source.isStore() && !Before);
+}
+
 /// Whether the memory of \p Store already holds \p Values.
 static bool alreadyHolds(Site &At, const Access &Store,
                          ArrayRef<Value *> Values) {
@@ -292,7 +296,8 @@ static bool alreadyHolds(Site &At, const Access &Store,
                  return isPartOf(Part.value(), Source, *First + Part.index(),
                                  Store.Mask);
                }) &&
-        isSubset(Store.Mask, Source.Mask) && keepsEveryLane(Source, At.Machine))
+        isSubset(Store.Mask, Source.Mask) &&
+        keepsEveryLane(Source, At.Machine) && keepsType(Store, Source))
       return Near.isUntouched(Store, ModRefInfo::Mod, *Source.Inst, At.Inst);
   }
   return false;
@@ -338,15 +343,12 @@ static Value *storeOfOtherLanes(Site &At) {
         Before.Inst->getParent() == At.Inst.getParent() &&
         areDisjoint(Before.Mask, Store->Mask) &&
         isAllTrue(At.B.CreateOr(Before.Mask, Store->Mask)) &&
-        Near.isUntouched(Before, ModRefInfo::ModRef, *Before.Inst, At.Inst)) {
-      auto *Both = cast<Instruction>(Store->store(
+        Near.isUntouched(Before, ModRefInfo::ModRef, *Before.Inst, At.Inst))
+      return Before.alsoCoveredBy(Store->store(
           At.B,
           mergeLanes(At.B, Before.Mask, Before.Stored[0], Store->Stored[0]),
           Store->Pointer));
-      Both->setAAMetadata(
-          At.Inst.getAAMetadata().merge(Before.Inst->getAAMetadata()));
-      return Both;
-    }
+
   return nullptr;
 }
 

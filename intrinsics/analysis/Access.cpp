@@ -1,86 +1,70 @@
 #include "intrinsics/analysis/Access.h"
 #include "intrinsics/analysis/Masks.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/IntrinsicsAArch64.h"
 
 using namespace llvm;
 
 namespace svefold {
 
-namespace {
-/// How a gather, and the scatter that mirrors it, form their addresses.
-struct IndexedForm {
-  Intrinsic::ID Gather, Scatter;
-  enum { Bytes, Elements, Addresses } Offsets;
-  bool Signed, NonTemporal;
-};
-} // namespace
+/// How many vectors a row loads or stores.
+static unsigned partsOf(const Row &R) {
+  if (R.Effects == Effect::Store)
+    return R.shape().find('P') - 1;
+  return isDigit(R.shape()[0]) ? R.shape()[0] - '0' : 1;
+}
 
-#define FORM(Kind, Suffix)                                                     \
-  Intrinsic::aarch64_sve_ld##Kind##_gather##Suffix,                            \
-      Intrinsic::aarch64_sve_st##Kind##_scatter##Suffix
-static constexpr IndexedForm IndexedForms[] = {
-    {FORM(1, ), IndexedForm::Bytes, false, false},
-    {FORM(1, _index), IndexedForm::Elements, false, false},
-    {FORM(1, _sxtw), IndexedForm::Bytes, true, false},
-    {FORM(1, _uxtw), IndexedForm::Bytes, false, false},
-    {FORM(1, _sxtw_index), IndexedForm::Elements, true, false},
-    {FORM(1, _uxtw_index), IndexedForm::Elements, false, false},
-    {FORM(1, _scalar_offset), IndexedForm::Addresses, false, false},
-    {FORM(nt1, ), IndexedForm::Bytes, false, true},
-    {FORM(nt1, _index), IndexedForm::Elements, false, true},
-    {FORM(nt1, _uxtw), IndexedForm::Bytes, false, true},
-    {FORM(nt1, _scalar_offset), IndexedForm::Addresses, false, true},
-};
-#undef FORM
-
-static constexpr Intrinsic::ID StructureLoads[] = {
-    Intrinsic::aarch64_sve_ld2_sret, Intrinsic::aarch64_sve_ld3_sret,
-    Intrinsic::aarch64_sve_ld4_sret};
-static constexpr Intrinsic::ID StructureStores[] = {Intrinsic::aarch64_sve_st2,
-                                                    Intrinsic::aarch64_sve_st3,
-                                                    Intrinsic::aarch64_sve_st4};
-
-/// An SVE call, whose arguments are the stored parts, a predicate and then the
-/// address.
-static Access sveAccess(IntrinsicInst &Call, Access::ShapeKind Shape,
-                        unsigned Parts = 1) {
-  unsigned NumStored = Call.getType()->isVoidTy() ? Parts : 0;
+/// The arguments of \p Call are the stored parts, a predicate and the address.
+static Access sveAccess(CallBase &Call, const Row &R) {
+  AddressKind Kind = R.Addresses.Kind;
+  unsigned Parts = partsOf(R),
+           NumStored = R.Effects == Effect::Store ? Parts : 0;
   Type *Ty = NumStored   ? Call.getArgOperand(0)->getType()
              : Parts > 1 ? Call.getType()->getStructElementType(0)
                          : Call.getType();
-  Access A{Shape,
+  Access A{Kind == AddressKind::Contiguous ? Access::Contiguous
+           : Kind == AddressKind::Quadword ? Access::Quadword
+                                           : Access::Indexed,
            &Call,
            Ty,
            Call.getArgOperand(NumStored + 1),
            Call.getArgOperand(NumStored),
            Parts};
   A.Stored.assign(Call.arg_begin(), Call.arg_begin() + NumStored);
-  return A;
-}
-
-static std::optional<Access> matchIndexed(IntrinsicInst &Call) {
-  Intrinsic::ID Id = Call.getIntrinsicID();
-  const IndexedForm *Form = find_if(IndexedForms, [Id](const IndexedForm &F) {
-    return Id == F.Gather || Id == F.Scatter;
-  });
-  if (Form == std::end(IndexedForms))
-    return std::nullopt;
-  Access A = sveAccess(Call, Access::Indexed);
-  A.Offsets = Call.getArgOperand(Call.arg_size() - 1);
-  A.SignedOffsets = Form->Signed;
-  A.NonTemporal = Form->NonTemporal;
-  if (Form->Offsets == IndexedForm::Elements)
+  A.NonTemporal = R.Addresses.NonTemporal;
+  if (A.Shape != Access::Indexed)
+    return A;
+  A.Offsets = Call.getArgOperand(NumStored + 2);
+  A.SignedOffsets = R.Signed;
+  if (Kind == AddressKind::Indices)
     A.Scale = A.size();
-  if (Form->Offsets == IndexedForm::Addresses)
+  if (Kind == AddressKind::Bases)
     A.Displacement = std::exchange(A.Offsets, std::exchange(A.Pointer, {}));
   return A;
 }
 
+/// Calls the row that accesses \p Parts vectors as \p How says, and takes
+/// \p Arguments: the stored parts, a predicate and the address.
+static CallInst *emitAccess(IRBuilderBase &B, Addressing How, unsigned Parts,
+                            Type *Result, ArrayRef<Value *> Arguments,
+                            bool Signed = false) {
+  // Rows for 64-bit and for 32-bit offsets differ in their last operand.
+  bool Narrow = Arguments.back()->getType()->isIntOrIntVectorTy(32);
+  const Row *Found = find_if(rows(), [&](const Row &R) {
+    return R.Addresses.Kind == How.Kind &&
+           R.Addresses.NonTemporal == How.NonTemporal &&
+           (R.Effects == Effect::Store) == Result->isVoidTy() &&
+           partsOf(R) == Parts && R.shape().ends_with("J") == Narrow &&
+           R.Signed == (Narrow && Signed);
+  });
+  assert(Found != rows().end() && "no instruction makes this access");
+  return B.CreateIntrinsic(Result, Found->Forms.front().Callee, Arguments);
+}
+
 static std::optional<Access> matchCall(IntrinsicInst &Call) {
   auto Arg = [&](unsigned Index) { return Call.getArgOperand(Index); };
-  Intrinsic::ID Id = Call.getIntrinsicID();
-  switch (Id) {
+  switch (Call.getIntrinsicID()) {
   case Intrinsic::masked_load:
     return Access{Access::Contiguous,
                   &Call,
@@ -98,22 +82,11 @@ static std::optional<Access> matchCall(IntrinsicInst &Call) {
                   Arg(2),
                   1,
                   {Arg(0)}};
-  case Intrinsic::aarch64_sve_ld1:
-  case Intrinsic::aarch64_sve_st1:
-    return sveAccess(Call, Access::Contiguous);
-  case Intrinsic::aarch64_sve_ldnt1:
-  case Intrinsic::aarch64_sve_stnt1: {
-    Access A = sveAccess(Call, Access::Contiguous);
-    A.NonTemporal = true;
-    return A;
-  }
-  case Intrinsic::aarch64_sve_ld1rq:
-    return sveAccess(Call, Access::Quadword);
   default:
-    for (unsigned Parts : {2, 3, 4})
-      if (Id == StructureLoads[Parts - 2] || Id == StructureStores[Parts - 2])
-        return sveAccess(Call, Access::Contiguous, Parts);
-    return matchIndexed(Call);
+    const Row *Called = calledRow(&Call);
+    if (!Called || Called->Addresses.Kind == AddressKind::None)
+      return std::nullopt;
+    return sveAccess(Call, *Called);
   }
 }
 
@@ -177,15 +150,28 @@ Value *Access::annotate(Instruction *New) const {
   return New;
 }
 
+Value *Access::alsoCoveredBy(Value *New) const {
+  auto *I = cast<Instruction>(New);
+  I->setAAMetadata(I->getAAMetadata().merge(Inst->getAAMetadata()));
+  I->setMetadata(LLVMContext::MD_access_group, intersectAccessGroups(I, Inst));
+  return I;
+}
+
 Value *Access::load(IRBuilderBase &B, Type *Loaded, Value *From,
-                    Value *Lanes) const {
+                    Value *Active) const {
   if (NonTemporal && isPacked(Loaded))
-    return annotate(B.CreateIntrinsic(Loaded, Intrinsic::aarch64_sve_ldnt1,
-                                      {maskOrAll(Lanes, Loaded), From}));
-  if (!Lanes)
-    return annotate(B.CreateAlignedLoad(Loaded, From, Align(1)));
-  return annotate(B.CreateMaskedLoad(Loaded, From, Align(1), Lanes,
+    return annotate(emitAccess(B, {AddressKind::Contiguous, true}, 1, Loaded,
+                               {maskOrAll(Active, Loaded), From}));
+  Align Alignment = accessAlignment(*Inst->getFunction(), Loaded);
+  if (!Active)
+    return annotate(B.CreateAlignedLoad(Loaded, From, Alignment));
+  return annotate(B.CreateMaskedLoad(Loaded, From, Alignment, Active,
                                      Constant::getNullValue(Loaded)));
+}
+
+Value *Access::loadQuadword(IRBuilderBase &B, Value *From) const {
+  return annotate(emitAccess(B, {AddressKind::Quadword, false}, 1, Ty,
+                             {maskOrAll(nullptr, Ty), From}));
 }
 
 Value *Access::loadStructure(IRBuilderBase &B, unsigned NumParts,
@@ -194,40 +180,34 @@ Value *Access::loadStructure(IRBuilderBase &B, unsigned NumParts,
   // narrow.
   Type *Tuple =
       StructType::get(B.getContext(), SmallVector<Type *, 4>(NumParts, Ty));
-  return B.CreateIntrinsic(Tuple, StructureLoads[NumParts - 2],
-                           {maskOrAll(Mask, Ty), From});
+  return emitAccess(B, {AddressKind::Contiguous, false}, NumParts, Tuple,
+                    {maskOrAll(Mask, Ty), From});
 }
 
 Value *Access::reindexed(IRBuilderBase &B) const {
-  // The table starts with the two 64-bit forms; the 32-bit ones follow.
-  bool IsWide = Offsets->getType()->isIntOrIntVectorTy(64);
-  const IndexedForm *Form = find_if(
-      drop_begin(IndexedForms, IsWide ? 0 : 2), [&](const IndexedForm &F) {
-        return (F.Offsets == IndexedForm::Elements) == (Scale != 1) &&
-               (IsWide || F.Signed == SignedOffsets);
-      });
   SmallVector<Value *, 4> Args(Stored);
   Args.append({maskOrAll(Mask, Ty), Pointer, Offsets});
-  return annotate(B.CreateIntrinsic(
-      Inst->getType(), isStore() ? Form->Scatter : Form->Gather, Args));
+  return annotate(emitAccess(
+      B, {Scale == 1 ? AddressKind::Offsets : AddressKind::Indices, false}, 1,
+      Inst->getType(), Args, SignedOffsets));
 }
 
 Value *Access::store(IRBuilderBase &B, ArrayRef<Value *> Values, Value *To,
-                     Value *Lanes) const {
-  if (Values.size() > 1) {
-    SmallVector<Value *, 6> Args(Values);
-    Args.append({maskOrAll(Lanes, Ty), To});
-    return B.CreateIntrinsic(B.getVoidTy(), StructureStores[Values.size() - 2],
-                             Args);
-  }
+                     Value *Active) const {
+  Type *Written = Values[0]->getType();
   // The back end crashes on some masked stores marked `!nontemporal`.
-  if (Type *Written = Values[0]->getType(); NonTemporal && isPacked(Written))
-    return annotate(
-        B.CreateIntrinsic(B.getVoidTy(), Intrinsic::aarch64_sve_stnt1,
-                          {Values[0], maskOrAll(Lanes, Written), To}));
-  if (!Lanes)
-    return annotate(B.CreateAlignedStore(Values[0], To, Align(1)));
-  return annotate(B.CreateMaskedStore(Values[0], To, Align(1), Lanes));
+  if (bool Single = Values.size() == 1;
+      !Single || (NonTemporal && isPacked(Written))) {
+    SmallVector<Value *, 6> Args(Values);
+    Args.append({maskOrAll(Active, Written), To});
+    CallInst *Call = emitAccess(B, {AddressKind::Contiguous, Single},
+                                Values.size(), B.getVoidTy(), Args);
+    return Single ? annotate(Call) : Call;
+  }
+  Align Alignment = accessAlignment(*Inst->getFunction(), Written);
+  if (!Active)
+    return annotate(B.CreateAlignedStore(Values[0], To, Alignment));
+  return annotate(B.CreateMaskedStore(Values[0], To, Alignment, Active));
 }
 
 } // namespace svefold

@@ -43,10 +43,11 @@ struct Access {
 
   /// Emits a contiguous load or store that keeps this one's metadata.
   llvm::Value *load(llvm::IRBuilderBase &B, llvm::Type *Loaded,
-                    llvm::Value *From, llvm::Value *Lanes = nullptr) const;
+                    llvm::Value *From, llvm::Value *Active = nullptr) const;
   llvm::Value *store(llvm::IRBuilderBase &B,
                      llvm::ArrayRef<llvm::Value *> Values, llvm::Value *To,
-                     llvm::Value *Lanes = nullptr) const;
+                     llvm::Value *Active = nullptr) const;
+  llvm::Value *loadQuadword(llvm::IRBuilderBase &B, llvm::Value *From) const;
   llvm::Value *loadStructure(llvm::IRBuilderBase &B, unsigned NumParts,
                              llvm::Value *From) const;
   /// Emits this gather or scatter anew, in the form that its fields now ask
@@ -54,6 +55,9 @@ struct Access {
   llvm::Value *reindexed(llvm::IRBuilderBase &B) const;
   /// Gives \p New, which stands for this access, its alias metadata.
   llvm::Value *annotate(llvm::Instruction *New) const;
+  /// Leaves \p New, which does this access's work as well as its own, the
+  /// metadata that is true of both.
+  llvm::Value *alsoCoveredBy(llvm::Value *New) const;
 };
 
 /// Volatile, atomic and first-faulting accesses never match.

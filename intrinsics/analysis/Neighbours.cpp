@@ -1,9 +1,8 @@
 #include "intrinsics/analysis/Neighbours.h"
 #include "intrinsics/analysis/Predicates.h"
-#include "llvm/ADT/SetVector.h"
+#include "intrinsics/analysis/Stretch.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/IR/CFG.h"
 
 using namespace llvm;
 
@@ -25,11 +24,15 @@ static std::pair<int64_t, int64_t> extentOf(const Access &A, int64_t Stride,
           std::max<int64_t>(Last, 0) + A.Parts * A.size()};
 }
 
-static bool areApart(const Access &A, const Access &B, const Target &T) {
+/// \p Repeats says whether a value may differ between the two accesses, as they
+/// may run in different iterations of a loop that computes it.
+static bool areApart(const Access &A, const Access &B, const Target &T,
+                     function_ref<bool(const Value *)> Repeats) {
   Linear OfA = A.address(T), OfB = B.address(T);
   Linear Gap = Linear(OfB).add(OfA, -1);
   if (!Gap.Addends.empty() || !OfA.isSeries() || !isModest(Gap) ||
-      !isInt<32>(OfA.PerLane))
+      !isInt<32>(OfA.PerLane) ||
+      any_of(OfA.Addends, [&](auto &Term) { return Repeats(Term.Unknown); }))
     return false;
   int64_t Stride = std::abs(int64_t(OfA.PerLane));
   return all_of(T.VScales, [&](unsigned VScale) {
@@ -41,7 +44,7 @@ static bool areApart(const Access &A, const Access &B, const Target &T) {
         return true;
       if (!Distance && Stride >= A.Parts * A.size() &&
           Stride >= B.Parts * B.size() && A.Mask && B.Mask &&
-          areDisjoint(A.Mask, B.Mask))
+          !(Repeats(A.Mask) && Repeats(B.Mask)) && areDisjoint(A.Mask, B.Mask))
         return true;
     }
     auto [StartOfA, EndOfA] = extentOf(A, OfA.PerLane, VScale);
@@ -138,49 +141,36 @@ SmallVector<Neighbour, 2> Neighbours::later() {
 
 bool Neighbours::isUntouched(const Access &Watched, ModRefInfo Effect,
                              Instruction &From, Instruction &To) const {
-  AAResults &Aliases = At.Analyses.getResult<AAManager>(*From.getFunction());
+  std::optional<Stretch> Between =
+      Stretch::between(From, To, At.Dominators, 2 * MaxInstructions);
+  if (!Between)
+    return false;
   std::optional<MemoryLocation> Location = locationOf(Watched);
-  unsigned Budget = 2 * MaxInstructions;
-  auto Touches = [&](Instruction &I) {
-    if (!Budget--)
-      return true;
-    if (!(isModSet(Effect) && I.mayWriteToMemory()) &&
-        !(isRefSet(Effect) && I.mayReadFromMemory()))
+  if (Location) {
+    // Types only keep a read apart from the writes before it: a write of any
+    // type may follow any access.
+    if (Watched.isStore() ? Effect != ModRefInfo::Ref : Watched.Inst == &From)
+      Location->AATags.TBAA = Location->AATags.TBAAStruct = nullptr;
+    if (Between->reopensScopes())
+      Location->AATags.Scope = Location->AATags.NoAlias = nullptr;
+  }
+  BatchAAResults Aliases(At.Analyses.getResult<AAManager>(*From.getFunction()));
+  if (Between->hasCycle())
+    Aliases.enableCrossIterationMode();
+  auto Repeats = [&](const Value *V) { return Between->mayRecompute(V); };
+
+  return none_of(Between->accesses(), [&](Instruction *I) {
+    if (!(isModSet(Effect) && I->mayWriteToMemory()) &&
+        !(isRefSet(Effect) && I->mayReadFromMemory()))
       return false;
-    std::optional<Access> Other = matchAccess(&I);
+    std::optional<Access> Other = matchAccess(I);
     if (Other && (isNoModRef(Effect & (Other->isStore() ? ModRefInfo::Mod
                                                         : ModRefInfo::Ref)) ||
-                  areApart(Watched, *Other, At.Machine)))
+                  areApart(Watched, *Other, At.Machine, Repeats)))
       return false;
     return !Location ||
-           !isNoModRef(Aliases.getModRefInfo(&I, Location) & Effect);
-  };
-
-  BasicBlock *First = From.getParent(), *Last = To.getParent();
-  auto After = std::next(From.getIterator());
-  if (First == Last)
-    return std::none_of(After, To.getIterator(), Touches);
-  if (std::any_of(After, First->end(), Touches) ||
-      std::any_of(Last->begin(), To.getIterator(), Touches))
-    return false;
-  if (!At.Dominators.dominates(First, Last)) {
-    for (BasicBlock *Block = First->getUniqueSuccessor(); Block != Last;
-         Block = Block->getUniqueSuccessor())
-      if (any_of(*Block, Touches))
-        return false;
-    return true;
-  }
-  SmallSetVector<BasicBlock *, 8> Between;
-  Between.insert_range(predecessors(Last));
-  for (size_t Next = 0; Next < Between.size(); ++Next) {
-    BasicBlock *Block = Between[Next];
-    if (Block == First)
-      continue;
-    if (any_of(*Block, Touches))
-      return false;
-    Between.insert_range(predecessors(Block));
-  }
-  return true;
+           !isNoModRef(Aliases.getModRefInfo(I, Location) & Effect);
+  });
 }
 
 std::optional<unsigned> Neighbours::partIn(const Neighbour &Other) const {

@@ -288,7 +288,8 @@ static void callMatchingVersions(Function &Caller, const VersionsOf &Versions) {
   for (Instruction &I : instructions(Caller)) {
     auto *Call = dyn_cast<CallBase>(&I);
     Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-    if (!Callee || Callee->isInterposable())
+    // A call through the PLT may reach another library's definition.
+    if (!Callee || Callee->isInterposable() || !Callee->isDSOLocal())
       continue;
     for (Function *Version : Versions.lookup(Callee))
       if (pinnedVScale(*Version) == pinnedVScale(Caller))

@@ -8,7 +8,7 @@ function(svefold_add_driver name language)
   svefold_configure(${name})
   target_compile_definitions(${name} PRIVATE SVEFOLD_LANGUAGE=${language})
   # Loading all of libLLVM would add its start-up time to every compile.
-  target_link_libraries(${name} PRIVATE SVEFoldToolchain LLVMSupport)
+  target_link_libraries(${name} PRIVATE SVEFoldToolchain LLVMTargetParser LLVMSupport)
   target_link_options(${name} PRIVATE LINKER:--as-needed)
   add_dependencies(${name} SVEFoldPlugin)
 endfunction()

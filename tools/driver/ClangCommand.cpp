@@ -1,6 +1,8 @@
 #include "tools/driver/ClangCommand.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
@@ -17,13 +19,18 @@ struct Request {
   bool LoadsPluginInLinker = false;
   bool ChoosesArchitecture = false;
   bool StopsBeforeLink = false;
+  /// It is one back end of a distributed ThinLTO link, or a link that starts
+  /// those.
+  bool IsThinBackEnd = false, StartsThinBackEnds = false;
   CommandLine PluginOptions;
   /// Everything but the plugin's options.
   CommandLine Arguments;
 
-  bool linksWithLLD() const {
+  /// lld's other flavours, and other linkers, reject the plugin's options.
+  bool linksWithELFLLD() const {
     return sys::path::filename(LinkerPath.empty() ? Linker : LinkerPath)
-        .contains("lld");
+               .contains("lld") &&
+           Triple(Triple::normalize(Target)).isOSBinFormatELF();
   }
 };
 
@@ -43,6 +50,10 @@ static void noteChoice(StringRef Argument, Request &R) {
     R.LinkerPath = Argument;
   else if (Argument.starts_with("-march=") || Argument.starts_with("-mcpu="))
     R.ChoosesArchitecture = true;
+  else if (Argument.starts_with("-fthinlto-index="))
+    R.IsThinBackEnd = true;
+  else if (Argument.starts_with("-fthinlto-distributor="))
+    R.StartsThinBackEnds = true;
   else if (is_contained({"-c", "-S", "-E", "-M", "-MM", "-fsyntax-only"},
                         Argument))
     R.StopsBeforeLink = true;
@@ -109,7 +120,25 @@ static CommandLine linkerOptions(const Request &R) {
     Add("-mllvm=-load=" + R.Plugin);
   for (const std::string &Option : R.PluginOptions)
     Add("-mllvm=" + Option);
+  if (R.StartsThinBackEnds) {
+    Add("--thinlto-remote-compiler=" + besideThisProgram("bin", "svefold-cc"));
+    for (const std::string &Option : R.PluginOptions)
+      Add("--thinlto-remote-compiler-arg=-mllvm=" + Option);
+  }
   return Options;
+}
+
+/// What makes a distributed back end run \p Plugin
+/// (tools/plugin/ThinBackEnd.cpp).
+static CommandLine preloading(StringRef Plugin) {
+  auto Prepending = [](StringRef Variable, StringRef Entry) {
+    std::optional<std::string> Old = sys::Process::GetEnv(Variable);
+    return (Variable + "=" + Entry + (Old ? ":" + *Old : "")).str();
+  };
+  // A space would split a path in LD_PRELOAD.
+  return {"/usr/bin/env",
+          Prepending("LD_LIBRARY_PATH", sys::path::parent_path(Plugin)),
+          Prepending("LD_PRELOAD", sys::path::filename(Plugin))};
 }
 
 Expected<CommandLine> clangCommand(Compiler Which, Language Lang,
@@ -149,7 +178,12 @@ Expected<CommandLine> clangCommand(Compiler Which, Language Lang,
   for (const std::string &Option : R.PluginOptions)
     append_values(Head, "-Xclang", "-mllvm", "-Xclang", Option);
 
-  if (R.StopsBeforeLink || !R.linksWithLLD())
+  if (R.IsThinBackEnd) {
+    CommandLine Command = preloading(R.Plugin);
+    append_range(Command, Whole());
+    return Command;
+  }
+  if (R.StopsBeforeLink || !R.linksWithELFLLD())
     return Whole();
   Expected<bool> Links = links(Whole());
   if (!Links)

@@ -45,13 +45,18 @@ Expected<std::string> findClang() {
   return *Path;
 }
 
-Expected<std::string> findPlugin() {
+std::string besideThisProgram(StringRef Folder, StringRef Name) {
   SmallString<256> Path(sys::path::parent_path(sys::path::parent_path(
       sys::fs::getMainExecutable("", reinterpret_cast<void *>(&findPlugin)))));
-  sys::path::append(Path, "lib", "SVEFold.so");
+  sys::path::append(Path, Folder, Name);
+  return std::string(Path);
+}
+
+Expected<std::string> findPlugin() {
+  std::string Path = besideThisProgram("lib", "SVEFold.so");
   if (!sys::fs::exists(Path))
     return createStringError("cannot find the plugin " + Path);
-  return std::string(Path);
+  return Path;
 }
 
 Expected<CommandLine> expandResponseFiles(ArrayRef<std::string> Arguments,

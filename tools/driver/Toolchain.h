@@ -19,6 +19,9 @@ llvm::Expected<std::string> findLLVMTool(llvm::StringRef Name,
                                          llvm::StringRef Package);
 /// That LLVM's clang, or $SVEFOLD_CLANG if it has the same major version.
 llvm::Expected<std::string> findClang();
+/// The path of \p Name in \p Folder of the running program's build or
+/// installation.
+std::string besideThisProgram(llvm::StringRef Folder, llvm::StringRef Name);
 /// The plugin that was built or installed with the running program.
 llvm::Expected<std::string> findPlugin();
 

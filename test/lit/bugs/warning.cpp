@@ -80,3 +80,18 @@ int guarded(const int *p, uint64_t n) {
   }
   return total(sum);
 }
+
+int powerOfTwo(svint32_t x) { return total(svmul_x(svptrue_pat_b32(SV_POW2), x, x)); }
+
+int lengthTested(svint64_t x) {
+  svbool_t four = svptrue_pat_b64(SV_VL4);
+  return svcntd() == 4 ? svaddv(svptrue_b64(), svmul_x(four, x, x)) : 0;
+}
+
+static int forOneLength(svint32_t x) { return total(svmul_x(svptrue_pat_b32(SV_VL8), x, x)); }
+int lengthTestedByCaller(svint32_t x) { return svcntw() == 8 ? forOneLength(x) : 0; }
+
+// Not so without the test.
+int lengthAssumed(svint32_t x) {
+  return total(svmul_x(svptrue_pat_b32(SV_VL4), x, x)); // expected-warning {{unspecified}}
+}
