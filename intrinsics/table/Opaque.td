@@ -50,7 +50,7 @@ defm : Opaques<fp8, ["fp8_fdot", "fp8_fmlalb", "fp8_fmlalt", "fp8_fmlallbb", "fp
 defvar later = "it belongs to an extension after SVE2";
 defm : Opaques<later, ["addqv", "andqv", "eorqv", "orqv", "smaxqv", "sminqv", "umaxqv", "uminqv", "faddqv",
                        "fmaxqv", "fminqv", "fmaxnmqv", "fminnmqv", "dup_laneq", "extq", "tblq", "tbxq",
-                       "uzpq1", "uzpq2", "zipq1", "zipq2", "fclamp", "firstp", "lastp", "psel", "revd",
+                       "uzpq1", "uzpq2", "zipq1", "zipq2", "fclamp", "firstp", "lastp", "psel",
                        "luti2_lane", "luti4_lane", "luti4_lane_x2", "pmov_to_pred_lane",
                        "pmov_to_pred_lane_zero", "pmov_to_vector_lane_merging",
                        "pmov_to_vector_lane_zeroing", "fcvtnt_z_bf16f32", "fcvtnt_z_f16f32",
@@ -62,6 +62,7 @@ defm : Opaques<later, ["expand"], layout = "p", inactive = "Zero">;
 defm : Opaques<later, ["famax", "famin"], layout = "pa", inactive = "Kept">;
 defm : Opaques<later, ["famax_u", "famin_u"], layout = "p", inactive = "Unknown">;
 defm : Opaques<later, ["frint32", "frint64"], ["x", "z"], layout = "ip", inactive = "Kept">;
+defm : Opaques<later, ["revd"], layout = "ip", inactive = "Kept">;
 defm : Opaques<later, ["ld1udq", "ld1uwq", "ld2q_sret", "ld3q_sret", "ld4q_sret", "ld1q_gather_index",
                        "ld1q_gather_scalar_offset", "ld1q_gather_vector_offset"], [""], "Load", "p", "Zero">;
 defm : Opaques<later, ["st1dq", "st1wq", "st1q_scatter_index", "st1q_scatter_scalar_offset",

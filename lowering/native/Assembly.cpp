@@ -1,5 +1,5 @@
 // Inline assembly is refused, except for statements that compute nothing:
-// barriers, hints, and reads of the timer or the vector length.
+// barriers, hints, a plain store, and reads of the timer or the vector length.
 
 #include "lowering/native/Steps.h"
 #include "llvm/ADT/StringExtras.h"
@@ -92,6 +92,23 @@ static SmallVector<Value *> passOperands(IRBuilder<> &B, CallInst &Call) {
   return Outputs;
 }
 
+/// The ACLE has no function that stores a predicate, so libraries write `str`.
+static bool storesRegister(IRBuilder<> &B, CallInst &Call,
+                           StringRef Statement) {
+  static const Regex Store("^str \\$([01]) \\[\\$\\{?([01])(:x\\})?\\]$");
+  SmallVector<StringRef> Parts;
+  // Without outputs, the operands are the call's arguments.
+  if (!Call.getType()->isVoidTy() || !Store.match(Statement, &Parts))
+    return false;
+  Value *Register = Call.getArgOperand(Parts[1] == "1");
+  Value *Address = Call.getArgOperand(Parts[2] == "1");
+  if (!isa<ScalableVectorType>(Register->getType()) ||
+      !Address->getType()->isPointerTy())
+    return false;
+  B.CreateAlignedStore(Register, Address, Align(1));
+  return true;
+}
+
 static bool replace(CallInst &Call, unsigned VScale) {
   static const Regex Hint("^(nop|yield|prfu?m .*|\\.p2align [0-9]+)$"),
       Barrier("^(dmb|dsb|isb)( [a-z]+)?$");
@@ -105,7 +122,7 @@ static bool replace(CallInst &Call, unsigned VScale) {
     else if (Value *Answer =
                  Ty->isIntegerTy() ? query(B, Statement, VScale) : nullptr)
       Outputs[0] = B.CreateZExtOrTrunc(Answer, Ty);
-    else if (!Hint.match(Statement))
+    else if (!Hint.match(Statement) && !storesRegister(B, Call, Statement))
       return false;
   }
   Value *Result = Ty->isVoidTy() ? nullptr : PoisonValue::get(Ty);

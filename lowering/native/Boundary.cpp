@@ -235,10 +235,11 @@ static void guard(GlobalValue &Symbol, const Function &F) {
   }
   if (!Found.KeepsSymbol && !F.isVarArg())
     return;
-  if (Symbol.isDeclarationForLinker())
-    return redirectCalls(cast<Function>(Symbol));
-  GlobalAlias::create(Name + SymbolSuffix, &Symbol)
-      ->setVisibility(Symbol.getVisibility());
+  if (!Symbol.isDeclarationForLinker())
+    GlobalAlias::create(Name + SymbolSuffix, &Symbol)
+        ->setVisibility(Symbol.getVisibility());
+  else if (F.isDeclaration() || !F.hasFnAttribute(Attribute::AlwaysInline))
+    redirectCalls(cast<Function>(Symbol));
 }
 
 static void extendNarrowIntegers(Function &F) {

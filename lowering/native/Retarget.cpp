@@ -5,12 +5,14 @@
 #include "lowering/native/Steps.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -94,27 +96,53 @@ static void describeHost(Build &Job) {
     // Without a least width, every function passes vectors in the same way.
     for (StringRef Name : {"tune-cpu", "min-legal-vector-width"})
       F.removeFnAttr(Name);
+    // These would loosen the table's exact steps too. Scalar code has its
+    // flags.
+    for (StringRef Name :
+         {"no-infs-fp-math", "no-nans-fp-math", "no-signed-zeros-fp-math"})
+      F.removeFnAttr(Name);
     F.addFnAttr("target-cpu", Job.Host.getCPU());
     F.addFnAttr("target-features", Job.Host.getFeatureString());
   }
 }
 
+/// A shared library learns only when it is loaded whose \p Mark it sees.
+static void checkWhenLoaded(GlobalVariable &Mark) {
+  Module &M = *Mark.getParent();
+  IRBuilder<> B(M.getContext());
+  Function *Check =
+      Function::Create(FunctionType::get(B.getVoidTy(), false),
+                       Function::InternalLinkage, "svefold.check", M);
+  Check->setComdat(Mark.getComdat());
+  appendToGlobalCtors(M, Check, /*Priority=*/101, &Mark);
+  B.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Check));
+  B.SetInsertPoint(B.CreateRetVoid());
+  Value *Seen = B.CreateLoad(Mark.getValueType(), &Mark, /*isVolatile=*/true);
+  B.SetInsertPoint(SplitBlockAndInsertIfThen(
+      B.CreateICmpNE(Seen, Mark.getInitializer()), B.GetInsertPoint(), true));
+  B.CreateCall(
+      M.getOrInsertFunction(
+          "errx", FunctionType::get(B.getVoidTy(),
+                                    {B.getInt32Ty(), B.getPtrTy()}, true)),
+      {B.getInt32(1), B.CreateGlobalString(Mark.getName())});
+}
+
 /// Objects that pass vectors differently define one symbol in different groups,
 /// so the linker refuses to mix them.
 static void forbidMixing(Build &Job) {
-  Type *Byte = Type::getInt8Ty(Job.M.getContext());
-  auto *Mark = cast<GlobalVariable>(Job.M.getOrInsertGlobal(
+  Module &M = Job.M;
+  unsigned Registers =
+      Job.hostHas("+avx") + Job.hostHas("+avx512f") + Job.hostHas("+avx512bw");
+  Type *Byte = Type::getInt8Ty(M.getContext());
+  unsigned Kind = Job.VScale * 4 + Registers;
+  auto *Mark = cast<GlobalVariable>(M.getOrInsertGlobal(
       "svefold: objects for different vector lengths or host CPUs", Byte));
-  Mark->setInitializer(ConstantInt::get(Byte, Job.VScale));
-  Mark->setConstant(true);
-  Mark->setVisibility(GlobalValue::HiddenVisibility);
-  Mark->setComdat(Job.M.getOrInsertComdat(
-      formatv("svefold.native.{0}.{1}", 128 * Job.VScale,
-              Job.hostHas("+avx512bw")  ? "avx512bw"
-              : Job.hostHas("+avx512f") ? "avx512f"
-              : Job.hostHas("+avx")     ? "avx"
-                                        : "sse")
-          .str()));
+  Mark->setInitializer(ConstantInt::get(Byte, Kind));
+  Mark->setComdat(
+      M.getOrInsertComdat("svefold.native." + std::to_string(Kind)));
+  if (M.getPICLevel() != PICLevel::NotPIC &&
+      M.getPIELevel() == PIELevel::Default)
+    checkWhenLoaded(*Mark);
 }
 
 void retarget(Module &M, StringRef Settings) {
@@ -158,8 +186,8 @@ void retarget(Module &M, StringRef Settings) {
       }
     Job.M.setModuleInlineAsm("");
   }
-  describeHost(Job);
   forbidMixing(Job);
+  describeHost(Job);
 }
 
 } // namespace svefold::native

@@ -48,6 +48,15 @@ static Value *emitGeneric(Emitter &E, CallInst &Call, const Function &Callee) {
   }
 }
 
+/// An `_x` form that has no unpredicated instruction mostly keeps its first
+/// operand on the hardware, and real libraries rely on that by accident.
+static Form asUsuallyCompiled(Form F) {
+  if (F.Inactive == InactiveLanes::Unknown &&
+      F.row().Unpredicated == Extension::Never)
+    F.Inactive = InactiveLanes::Kept;
+  return F;
+}
+
 static std::string describe(const CallInst &Call, const Function &Callee) {
   StringRef Name = Callee.getName();
   // Few types do not fit, so the function's mode is the likelier cause.
@@ -112,8 +121,8 @@ void lowerVectors(Build &Job) {
     if (Defined) {
       auto [Meaning, New] = Meanings.try_emplace(Callee);
       if (New)
-        Meaning->second =
-            Program::forCall(*formOf(Id), Callee->getFunctionType());
+        Meaning->second = Program::forCall(asUsuallyCompiled(*formOf(Id)),
+                                           Callee->getFunctionType());
       Result = E.run(Meaning->second, SmallVector<Value *>(Call->args()));
     } else if (!Callee->isTargetIntrinsic()) {
       Result = emitGeneric(E, *Call, *Callee);

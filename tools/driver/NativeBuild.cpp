@@ -235,6 +235,15 @@ Expected<int> NativeBuild::compile(const CommandLine &Job) {
     if (Expected<int> Status = execute(Front); !Status || *Status)
       return Status;
   }
+  // The back end would apply these to the table's exact steps too.
+  erase_if(Back, [](StringRef A) {
+    return A.starts_with("-ffp-contract=") ||
+           is_contained({"-ffast-math", "-funsafe-math-optimizations",
+                         "-ffinite-math-only", "-menable-no-infs",
+                         "-menable-no-nans", "-fno-signed-zeros",
+                         "-mreassociate"},
+                        A);
+  });
   std::string CPU, Features;
   for (size_t I = 0; I + 1 < Host.size(); I += 2)
     if (Host[I] == "-target-cpu")

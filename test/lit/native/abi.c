@@ -99,5 +99,8 @@ int main(int Count, char **Arguments) {
   __asm__("cntw %0" : "=r"(Words));
   __asm__ volatile("" : "+r,m"(Kept) : : "memory");
   __asm__ volatile("dmb ish; yield");
+  uint64_t Bits;
+  __asm__("str %0, [%x1]" : : "Upa"(svptrue_pat_b16(SV_VL7)), "r"(&Bits) : "memory");
+  printf("%lx\n", Bits);
   printf("%s %ld %ld %ld %d\n", Name, Words, Kept, svcntb(), __ARM_FEATURE_SVE2);
 }

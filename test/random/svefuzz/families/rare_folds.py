@@ -53,8 +53,8 @@ s(32|64): svst1b_$t($all, (int8_t *)m, svext`b ~ h`_$t_x($all, $x));
 
 snippet_family(
     "opaque_shapes",
-    ".: sv`recpe ~ rsqrte`_u32_`m($y,  ~ z(``svpfalse_b() ~ svpfalse_b() ~ $all`, $x)",
-    share=0.2,
+    ".: svrevd_u32_`m($y,  ~ z(``svpfalse_b() ~ svpfalse_b() ~ $all`, $x)",
+    share=1,
     types=["u32"],
-    needs=["SVE2"],
+    needs=["SVE2p1"],
 )
