@@ -41,6 +41,7 @@ target_sources(SVEFold PRIVATE
   permute/PermuteHoistFolds.cpp
   permute/Shuffle.cpp
   select/FormFolds.cpp
+  select/GatherFormFolds.cpp
   select/IndexedFormFolds.cpp
   select/LogicFormFolds.cpp
   select/PTrueFolds.cpp

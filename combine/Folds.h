@@ -25,6 +25,7 @@ llvm::ArrayRef<Fold> reuseFolds();
 
 // The select stage's, in select/.
 llvm::ArrayRef<Fold> formFolds();
+llvm::ArrayRef<Fold> gatherFormFolds();
 llvm::ArrayRef<Fold> indexedFormFolds();
 llvm::ArrayRef<Fold> logicFormFolds();
 llvm::ArrayRef<Fold> ptrueFolds();

@@ -57,6 +57,7 @@ ArrayRef<Fold> folds() {
              logicFormFolds(),
              ptrueFolds(),
              formFolds(),
+             gatherFormFolds(),
              indexedFormFolds(),
          })
       for (const Fold &F : Topic)

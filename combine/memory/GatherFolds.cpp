@@ -2,8 +2,7 @@
 // memory that the source does not.
 
 #include "combine/Folds.h"
-#include "combine/Site.h"
-#include "intrinsics/analysis/Masks.h"
+#include "combine/memory/Series.h"
 #include "intrinsics/analysis/Neighbours.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -45,47 +44,29 @@ static Value *movedBase(IRBuilderBase &B, const Access &A,
   return emitAddress(B, nullptr, Whole.add(Offset));
 }
 
-namespace {
-/// A gather or a scatter, with its offsets taken apart.
-struct Indexed : Access {
-  Linear Offset;
+Value *Series::start(IRBuilderBase &B, const Linear &Extra) const {
+  return movedBase(B, *this, Linear(Offset).add(Extra));
+}
 
-  /// Whether each lane lies \p Elements past the one before.
-  bool hasStride(int64_t Elements) const {
-    return Offset.isSeries() && int64_t(Offset.PerLane) == Elements * size();
-  }
-  /// Emits the address of lane 0, moved by \p Extra.
-  Value *start(IRBuilderBase &B, const Linear &Extra = {}) const {
-    return movedBase(B, *this, Linear(Offset).add(Extra));
-  }
-  /// The integer or floating-point type that fills each lane of a register.
-  Type *container() const {
-    return isPacked(Ty) ? Ty
-                        : Ty->getWithNewBitWidth(128 / lanesPerGranule(Ty));
-  }
-  /// What a scatter stores, in a type that SVE's permutes take.
-  Value *widenedValue(IRBuilderBase &B) const {
-    Value *Wide = nullptr;
-    if (match(Stored[0], m_Trunc(m_Value(Wide))) &&
-        Wide->getType() == container())
-      return Wide;
-    return B.CreateZExt(Stored[0], container());
-  }
-};
-} // namespace
+Value *Series::widenedValue(IRBuilderBase &B) const {
+  Value *Wide = nullptr;
+  if (match(Stored[0], m_Trunc(m_Value(Wide))) &&
+      Wide->getType() == container())
+    return Wide;
+  return B.CreateZExt(Stored[0], container());
+}
 
-/// A gather or a scatter whose offsets may be a series.
-static std::optional<Indexed> matchSeries(Site &At, Value *V = nullptr) {
+std::optional<Series> matchSeries(Site &At, Value *V) {
   std::optional<Access> A = V ? matchAccess(V) : At.Accessed;
   if (!A || A->Shape != Access::Indexed ||
       !(isPacked(A->Ty) || A->Ty->isIntOrIntVectorTy()) ||
       !linearOf(A->Offsets, A->Mask, At.Machine).isSeries())
     return std::nullopt;
-  return Indexed{*A, A->offset(At.Machine)};
+  return Series{*A, A->offset(At.Machine)};
 }
 
 static Value *contiguous(Site &At) {
-  std::optional<Indexed> A = matchSeries(At);
+  std::optional<Series> A = matchSeries(At);
   if (!A || !A->hasStride(1))
     return nullptr;
   return A->isStore() ? A->store(At.B, A->Stored, A->start(At.B), A->Mask)
@@ -93,7 +74,7 @@ static Value *contiguous(Site &At) {
 }
 
 static Value *reversed(Site &At) {
-  std::optional<Indexed> A = matchSeries(At);
+  std::optional<Series> A = matchSeries(At);
   if (!A || !A->hasStride(-1))
     return nullptr;
   IRBuilderBase &B = At.B;
@@ -116,7 +97,7 @@ static Value *extensionOfReversedLoad(Site &At) {
 }
 
 static Value *uniform(Site &At) {
-  std::optional<Indexed> A = matchSeries(At);
+  std::optional<Series> A = matchSeries(At);
   if (!A || !A->hasStride(0))
     return nullptr;
   IRBuilderBase &B = At.B;
@@ -146,7 +127,7 @@ static Value *uniform(Site &At) {
 /// first gather or the last scatter does the work of all; the others then have
 /// their value at hand, or are overwritten.
 static Value *structured(Site &At) {
-  std::optional<Indexed> A = matchSeries(At);
+  std::optional<Series> A = matchSeries(At);
   if (!A || !isPacked(A->Ty) ||
       !(A->hasStride(2) || A->hasStride(3) || A->hasStride(4)))
     return nullptr;
@@ -184,14 +165,6 @@ static Value *structured(Site &At) {
   return nullptr;
 }
 
-/// \p Mask for lanes of type \p Ty, which are narrower, with gaps between.
-static Value *spreadMask(Site &At, Value *Mask, Type *Ty) {
-  Value *Bits = At.build(RowId::ToSvbool, shapeType('B', Ty), {Mask});
-  return Bits->getType() == shapeType('P', Ty)
-             ? Bits
-             : At.build(RowId::FromSvbool, shapeType('P', Ty), {Bits});
-}
-
 /// Narrow elements that lie in memory as they do in the register.
 static Value *spaced(Site &At) {
   // The gaps load as zeros, so a gather is best folded with its extension.
@@ -199,7 +172,7 @@ static Value *spaced(Site &At) {
   if (!match(Narrow, m_ZExt(m_OneUse(m_Value(Narrow)))) &&
       At.Inst.hasOneUse() && isa<ZExtInst>(At.Inst.user_back()))
     return nullptr;
-  std::optional<Indexed> A = matchSeries(At, Narrow);
+  std::optional<Series> A = matchSeries(At, Narrow);
   if (!A || isPacked(A->Ty) ||
       !A->hasStride(16 / lanesPerGranule(A->Ty) / A->size()))
     return nullptr;
@@ -207,35 +180,14 @@ static Value *spaced(Site &At) {
   IRBuilderBase::InsertPointGuard Guard(B);
   B.SetInsertPoint(A->Inst);
   Type *Dense = vectorOf(A->Ty->getScalarType(), 16 / A->size());
-  Value *Mask = spreadMask(At, maskOrAll(A->Mask, A->Ty), Dense);
+  Value *Mask =
+      At.castPredicate(maskOrAll(A->Mask, A->Ty), shapeType('P', Dense));
   if (A->isStore())
     return A->store(B, B.CreateBitCast(A->widenedValue(B), Dense), A->start(B),
                     Mask);
   return B.CreateZExtOrTrunc(
       B.CreateBitCast(A->load(B, Dense, A->start(B), Mask), A->container()),
       At.Inst.getType());
-}
-
-/// Every other element of two vectors. Two 64-bit lanes gather as quickly.
-static Value *alternate(Site &At) {
-  std::optional<Indexed> A = matchSeries(At);
-  if (!A || A->Mask || !isPacked(A->Ty) || A->size() != 4 || !A->hasStride(2))
-    return nullptr;
-  IRBuilderBase &B = At.B;
-  Value *Even =
-      spreadMask(At, maskOrAll(nullptr, shapeType('W', A->Ty)), A->Ty);
-  Value *Low = A->start(B), *High = emitAddress(B, Low, {{}, 0, 16});
-  if (!A->isStore())
-    return B.CreateIntrinsic(
-        A->Ty, Intrinsic::aarch64_sve_uzp1,
-        {A->load(B, A->Ty, Low, Even), A->load(B, A->Ty, High, Even)});
-  auto Store = [&](Intrinsic::ID Zip, Value *To) {
-    return A->store(B,
-                    B.CreateIntrinsic(A->Ty, Zip, {A->Stored[0], A->Stored[0]}),
-                    To, Even);
-  };
-  Store(Intrinsic::aarch64_sve_zip1, Low);
-  return Store(Intrinsic::aarch64_sve_zip2, High);
 }
 
 /// Moves a scale or a common addend out of the offsets and into the address.
@@ -266,31 +218,6 @@ static Value *simplerOffsets(Site &At) {
   return A->reindexed(At.B);
 }
 
-/// The 64-bit forms can extend the low half of each offset themselves.
-static Value *extendedOffsets(Site &At) {
-  std::optional<Access> A = At.Accessed;
-  if (!A || A->Shape != Access::Indexed || A->NonTemporal || !A->Pointer ||
-      !A->Offsets->getType()->isIntOrIntVectorTy(64) ||
-      !A->Offsets->hasOneUse())
-    return nullptr;
-  Value *Wide = nullptr, *Lanes = nullptr;
-  auto Extends = [&](auto Call) {
-    return match(A->Offsets, Call) && isSubset(A->Mask, Lanes);
-  };
-  std::optional<Operation> And = matchOperation(A->Offsets, RowId::And);
-  A->SignedOffsets = Extends(m_Intrinsic<Intrinsic::aarch64_sve_sxtw>(
-      m_Value(), m_Value(Lanes), m_Value(Wide)));
-  if (And && splatBits(And->Operands[1]) == UINT32_MAX &&
-      isSubset(A->Mask, And->Predicate))
-    Wide = And->Operands[0];
-  else if (!A->SignedOffsets &&
-           !Extends(m_Intrinsic<Intrinsic::aarch64_sve_uxtw>(
-               m_Value(), m_Value(Lanes), m_Value(Wide))))
-    return nullptr;
-  A->Offsets = At.B.CreateTrunc(Wide, Wide->getType()->getWithNewBitWidth(32));
-  return A->reindexed(At.B);
-}
-
 ArrayRef<Fold> gatherFolds() {
   static const Fold Folds[] = {
       {{"gather_contiguous", "gather",
@@ -314,15 +241,6 @@ ArrayRef<Fold> gatherFolds() {
       {{"gather_offsets", "gather",
         "gather or scatter(m, x * size + i) -> by index(m + i, x)"},
        simplerOffsets},
-      {{"gather_alternate", "gather",
-        "gather or scatter(m, index(i, 2)) -> two accesses of even lanes",
-        /*Opinionated=*/true},
-       alternate,
-       Stage::Select},
-      {{"gather_extended", "gather",
-        "gather or scatter(m, extw(x)) -> its sxtw or uxtw form"},
-       extendedOffsets,
-       Stage::Select},
   };
   return Folds;
 }
