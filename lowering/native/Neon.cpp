@@ -5,6 +5,7 @@
 #include "lowering/native/Emitter.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Analysis/VectorUtils.h"
+#include <cmath>
 
 using namespace llvm;
 
