@@ -9,6 +9,7 @@
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -35,9 +36,16 @@ static Value *movedBase(IRBuilderBase &B, const Access &A,
                         const Linear &Offset) {
   constexpr unsigned FirstPageBits = 12;
   bool Small = isInt<FirstPageBits + 1>(Offset.Fixed) &&
-               all_of(Offset.Addends,
-                      [](auto &Term) { return isCounter(Term.Unknown); });
-  if (!A.Pointer || Small ||
+               all_of(Offset.Addends, [&](auto &Term) {
+                 return isCounter(Term.Unknown) ||
+                        computeKnownBits(Term.Unknown, A.Inst->getDataLayout())
+                                    .countMaxActiveBits() +
+                                Log2_64_Ceil(Term.Factor) <=
+                            FirstPageBits;
+               });
+  // simplerOffsets() may have moved the address into the base.
+  auto *Moved = dyn_cast_or_null<GEPOperator>(A.Pointer);
+  if (!A.Pointer || (Small && (!Moved || Moved->isInBounds())) ||
       isKnownNonZero(A.Pointer, {A.Inst->getDataLayout(), A.Inst}))
     return emitAddress(B, A.Pointer, Offset);
   Linear Whole{{{B.CreatePtrToInt(A.Pointer, B.getInt64Ty())}}};
@@ -211,7 +219,8 @@ static Value *simplerOffsets(Site &At) {
       (Scaled && int64_t(Varying.Factor) != A->size()))
     return nullptr;
 
-  A->Pointer = movedBase(At.B, *A, Common);
+  // A gather, unlike a load, is kept safe from a null base by a workaround.
+  A->Pointer = emitAddress(At.B, A->Pointer, Common);
   A->Offsets = Varying.Unknown;
   A->Scale = Varying.Factor;
   A->SignedOffsets = Varying.Signed;

@@ -7,6 +7,7 @@
 #include "intrinsics/Table.h"
 #include "workarounds/Barrier.h"
 #include "workarounds/Workaround.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
@@ -29,6 +30,7 @@ static Use *baseOf(Instruction &I) {
 }
 
 static bool mayBeConstantNull(const Value *Pointer) {
+  Pointer = getUnderlyingObject(Pointer);
   return isa<ConstantPointerNull>(Pointer) ||
          (isa<PHINode, SelectInst>(Pointer) &&
           any_of(cast<User>(Pointer)->operands(),
