@@ -30,6 +30,12 @@ inline bool mayMake(const Change &C) {
   return !ChangeListener::Current || ChangeListener::Current->allows(C);
 }
 
+/// The annotation that keeps a function as written, and then its attribute.
+constexpr llvm::StringLiteral SkipMark = "svefold-off";
+inline bool isSkipped(const llvm::Function &F) {
+  return F.hasFnAttribute(SkipMark);
+}
+
 } // namespace svefold
 
 #endif

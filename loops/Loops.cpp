@@ -1,4 +1,5 @@
 #include "loops/Loops.h"
+#include "intrinsics/Changes.h"
 #include "intrinsics/Target.h"
 #include "loops/Costing.h"
 #include "loops/Hoist.h"
@@ -225,6 +226,8 @@ bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
                     ORE);
       continue;
     }
+    if (!mayMake({Change::Loop, "split", F, L->getStartLoc()}))
+      continue;
     reportSplit(*P, Best, Measured.has_value(), ORE);
     Chosen.emplace_back(std::move(*P), Best);
   }

@@ -1,4 +1,5 @@
 #include "lowering/Lower.h"
+#include "intrinsics/Changes.h"
 #include "intrinsics/Expand.h"
 #include "intrinsics/Names.h"
 #include "intrinsics/StandIns.h"
@@ -81,6 +82,9 @@ PreservedAnalyses LowerPass::run(Function &F, FunctionAnalysisManager &AM) {
     // The reason that holds under any predicate is the one to report.
     if (OnlyReport && Op && Op->Kind->Generic && mayBeUndefined(*Op))
       Reason = UndefinedReason;
+    if ((Everything || (Reason.empty() && !OnlyReport)) &&
+        !mayMake({Change::Lowering, Name, F, Call->getDebugLoc()}))
+      continue;
     Value *Generic = nullptr;
     if (Mode == Lowering::VP && Op && (Op->Predicate || !Reason.empty()))
       Generic = Time == Early ? nullptr : expandCallPredicated(*Call);

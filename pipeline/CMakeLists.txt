@@ -1,4 +1,5 @@
 target_sources(SVEFold PRIVATE
   Hooks.cpp
   Pipeline.cpp
+  Skip.cpp
 )

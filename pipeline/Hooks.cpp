@@ -30,19 +30,21 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
   // PipelineStart fires in neither kind of link, so each opens in its own way.
   PB.registerPipelineStartEPCallback(
       whenOptimising([Opts, Kept](ModulePassManager &MPM, OptimizationLevel) {
+        addSkippingPasses(MPM, Opts);
         addSourcePasses(MPM, Opts);
         addOpeningPasses(MPM, Kept);
       }));
   PB.registerPipelineEarlySimplificationEPCallback(
-      whenOptimising([Kept](ModulePassManager &MPM, OptimizationLevel,
-                            ThinOrFullLTOPhase Phase) {
-        if (Phase == ThinOrFullLTOPhase::ThinLTOPostLink)
-          addOpeningPasses(MPM, Kept);
-        else
-          addWarningPasses(MPM);
+      whenOptimising([Opts, Kept](ModulePassManager &MPM, OptimizationLevel,
+                                  ThinOrFullLTOPhase Phase) {
+        if (Phase != ThinOrFullLTOPhase::ThinLTOPostLink)
+          return addWarningPasses(MPM);
+        addSkippingPasses(MPM, Opts);
+        addOpeningPasses(MPM, Kept);
       }));
   PB.registerFullLinkTimeOptimizationEarlyEPCallback(
-      whenOptimising([Kept](ModulePassManager &MPM, OptimizationLevel) {
+      whenOptimising([Opts, Kept](ModulePassManager &MPM, OptimizationLevel) {
+        addSkippingPasses(MPM, Opts);
         addOpeningPasses(MPM, Kept);
       }));
 

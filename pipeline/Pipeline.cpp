@@ -2,12 +2,14 @@
 #include "checks/Sanitize.h"
 #include "checks/UnspecifiedLanes.h"
 #include "combine/Combine.h"
+#include "intrinsics/Changes.h"
 #include "intrinsics/Target.h"
 #include "intrinsics/analysis/Print.h"
 #include "loops/Loops.h"
 #include "loops/ScalarTails.h"
 #include "lowering/Lower.h"
 #include "lowering/multiversion/Multiversion.h"
+#include "pipeline/Skip.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 
@@ -28,7 +30,7 @@ struct OnSVEFunctions : PassInfoMixin<OnSVEFunctions> {
         return PreservedAnalyses::all();
       F.addFnAttr(SVEFunctionMark);
     }
-    return Passes.run(F, AM);
+    return isSkipped(F) ? PreservedAnalyses::all() : Passes.run(F, AM);
   }
   static StringRef name() { return "svefold"; }
   static bool isRequired() { return true; }
@@ -57,6 +59,8 @@ Error validate(const Options &Opts) {
     return Invalid;
   if (Error Invalid = chooseWorkarounds(Opts.Disable).takeError())
     return Invalid;
+  if (Error Invalid = SkipList::create(Opts.Skip).takeError())
+    return Invalid;
   return tryFilterOf(Opts).takeError();
 }
 
@@ -72,6 +76,10 @@ Shield shieldOf(const Options &Opts, PassInstrumentationCallbacks *Callbacks) {
 void addDebuggingPasses(ModulePassManager &MPM, const Options &Opts) {
   if (Opts.ScrambleInactive)
     MPM.addPass(ScramblePass());
+}
+
+void addSkippingPasses(ModulePassManager &MPM, const Options &Opts) {
+  MPM.addPass(HoldSkippedPass(cantFail(SkipList::create(Opts.Skip))));
 }
 
 void addSourcePasses(ModulePassManager &MPM, const Options &Opts) {
@@ -147,6 +155,8 @@ void addClosingPasses(ModulePassManager &MPM, const Options &Opts,
   OnSVEModules Whole;
   Whole.Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Stage)));
   MPM.addPass(std::move(Whole));
+  if (Unshield.Before != UnshieldPass::Link)
+    MPM.addPass(InlineSkippedPass());
   MPM.addPass(std::move(Unshield));
   MPM.addPass(DispatchVersionsPass());
 }
@@ -196,18 +206,20 @@ bool parsePass(StringRef Text, FunctionPassManager &FPM, const Options &Opts) {
   // A parsing callback has no way to return an error.
   Options Given = ExitOnError("svefold: error: ")(
       withParameters(Opts, Parameters.rtrim('>')));
+  UnlessSkipped Stage(cantFail(SkipList::create(Given.Skip)));
   if (Name == LowerPass::name())
-    FPM.addPass(LowerPass(Given.Lower));
+    Stage.Passes.addPass(LowerPass(Given.Lower));
   else if (Name == CombinePass::name())
-    FPM.addPass(CombinePass(filterOf(Given)));
+    Stage.Passes.addPass(CombinePass(filterOf(Given)));
   else if (Name == SelectPass::name())
-    FPM.addPass(SelectPass(filterOf(Given)));
+    Stage.Passes.addPass(SelectPass(filterOf(Given)));
   else if (Name == LoopsPass::name())
-    FPM.addPass(loopsPass(Given, /*KeepSmall=*/false));
+    Stage.Passes.addPass(loopsPass(Given, /*KeepSmall=*/false));
   else if (Name == FinishLoopsPass::name())
-    FPM.addPass(FinishLoopsPass());
+    Stage.Passes.addPass(FinishLoopsPass());
   else
     return false;
+  FPM.addPass(std::move(Stage));
   return true;
 }
 

@@ -18,6 +18,8 @@ Shield shieldOf(const Options &Opts,
 
 /// First of all in a compile, even at -O0.
 void addDebuggingPasses(llvm::ModulePassManager &MPM, const Options &Opts);
+/// Before any inlining in a compile or a link.
+void addSkippingPasses(llvm::ModulePassManager &MPM, const Options &Opts);
 /// Once a compile, on the front end's own IR. Not in an LTO link.
 void addSourcePasses(llvm::ModulePassManager &MPM, const Options &Opts);
 /// Before the first simplification of a compile or a link.

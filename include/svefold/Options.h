@@ -30,6 +30,8 @@ struct Options {
   bool ScrambleInactive = false;
   /// Files of rules, made by `svefold prove`, to use before the built-in ones.
   std::vector<std::string> Rules;
+  /// Globs for the functions to keep as written.
+  std::vector<std::string> Skip;
 };
 
 } // namespace svefold

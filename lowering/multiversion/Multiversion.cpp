@@ -1,4 +1,5 @@
 #include "lowering/multiversion/Multiversion.h"
+#include "intrinsics/Changes.h"
 #include "intrinsics/Target.h"
 #include "lowering/multiversion/LengthChanges.h"
 #include "lowering/multiversion/VersionGain.h"
@@ -103,7 +104,7 @@ PreservedAnalyses RequestVersionsPass::run(Module &M,
             F, "svefold: " + toString(std::move(Bad)), F.getSubprogram()));
         continue;
       }
-    if (F.isDeclaration() || F.hasOptNone() ||
+    if (F.isDeclaration() || F.hasOptNone() || isSkipped(F) ||
         !M.getTargetTriple().isAArch64() ||
         !FAM.getResult<TargetIRAnalysis>(F).supportsScalableVectors())
       continue;

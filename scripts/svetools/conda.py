@@ -10,7 +10,7 @@ BUILD = Path(__file__).resolve().parents[2] / "build"
 
 
 def installed(package: str, folder: str, file: str) -> Path:
-    """`file` in build/`folder`, where micromamba puts `package` on first use."""
+    """`file` in build/`folder`, where micromamba puts `package`, or several, on first use."""
     prefix = BUILD / folder
     BUILD.mkdir(exist_ok=True)
     # Tests that run in parallel may all be the first to ask.
@@ -20,5 +20,5 @@ def installed(package: str, folder: str, file: str) -> Path:
             if not shutil.which("micromamba"):
                 raise ToolError(f"this needs conda-forge's {package}: put micromamba on PATH")
             channel = ["--override-channels", "-c", "conda-forge"]
-            run("micromamba", "create", "-y", "-p", prefix, *channel, package)
+            run("micromamba", "create", "-y", "-p", prefix, *channel, *package.split())
     return prefix / file

@@ -40,8 +40,11 @@ Expected<std::string> findClang() {
     return Answer.takeError();
   StringRef Version = StringRef(Answer->Output).split('\n').first;
   if (Version.split('.').first != Major)
-    return createStringError(Chosen + " has version " + Version +
-                             ", but SVEFold was built for LLVM " + Major);
+    return createStringError(
+        Chosen + " has version " + Version +
+        ", but SVEFold was built for LLVM " + Major +
+        "; unset SVEFOLD_CLANG to use clang " + Major +
+        ", or see \"Other compilers\" in docs/toolchains.md");
   return *Path;
 }
 

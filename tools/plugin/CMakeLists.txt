@@ -1,4 +1,4 @@
-add_library(SVEFoldPlugin MODULE Plugin.cpp ThinBackEnd.cpp)
+add_library(SVEFoldPlugin MODULE ChangeLimit.cpp Plugin.cpp ThinBackEnd.cpp)
 svefold_configure(SVEFoldPlugin)
 target_link_libraries(SVEFoldPlugin PRIVATE SVEFold)
 # Calls within the plugin then need no symbol lookup.

@@ -2,10 +2,12 @@
 
 #include "lowering/native/Native.h"
 #include "svefold/SVEFold.h"
+#include "tools/plugin/ChangeLimit.h"
 #include "llvm-c/Core.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Plugins/PassPlugin.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <dlfcn.h>
 
 using namespace llvm;
@@ -24,6 +26,9 @@ static cl::list<std::string> Disable("svefold-disable", cl::CommaSeparated,
                                      cl::desc("Rules and groups to turn off"));
 static cl::list<std::string> Only("svefold-only", cl::CommaSeparated,
                                   cl::desc("The only rules and groups to use"));
+static cl::list<std::string>
+    Skip("svefold-skip", cl::CommaSeparated,
+         cl::desc("Globs for the functions to keep as written"));
 static cl::opt<bool>
     Search("svefold-search",
            cl::desc("Choose loop candidates by modelling their machine code"));
@@ -45,6 +50,7 @@ static svefold::Options commandLineOptions() {
   Opts.Lower = Lower;
   Opts.Disable = Disable;
   Opts.Only = Only;
+  Opts.Skip = Skip;
   Opts.Search = Search;
   Opts.Multiversion = Multiversion;
   Opts.ScrambleInactive = ScrambleInactive;
@@ -70,15 +76,20 @@ static Error checkHostVersion() {
                                                             nullptr);
   if (Major == LLVM_VERSION_MAJOR)
     return Error::success();
-  return createStringError(
-      "the plugin needs LLVM %d, but was loaded into %s", LLVM_VERSION_MAJOR,
-      Major ? ("LLVM " + Twine(Major)).str().c_str() : Host.dli_fname);
+  return createStringError(formatv(
+      "the plugin needs LLVM {0}, but was loaded into {1}\n"
+      "Compile with svefold-cc or clang-{0}. To keep an older clang, add '-c "
+      "-emit-llvm -Xclang -disable-llvm-passes' in place of the plugin, and "
+      "give the bitcode to svefold-cc.",
+      LLVM_VERSION_MAJOR,
+      Major ? "LLVM " + std::to_string(Major) : Host.dli_fname));
 }
 
 extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo llvmGetPassPluginInfo() {
   ExitOnError("svefold: error: ")(checkHostVersion());
   return {LLVM_PLUGIN_API_VERSION, "SVEFold", LLVM_VERSION_STRING,
           [](PassBuilder &PB) {
+            ExitOnError("svefold: error: ")(svefold::limitChangesIfAsked());
             if (!NativeHost.empty())
               return svefold::native::registerPasses(PB, NativeHost);
             ExitOnError("svefold: error: ")(

@@ -11,6 +11,9 @@ add_executable(svefold
   Run.cpp
   Text.cpp
   Workspace.cpp
+  bisect/Bisect.cpp
+  bisect/Builds.cpp
+  bisect/Judge.cpp
   compare/Baseline.cpp
   compare/Compare.cpp
   compare/Comparison.cpp

@@ -13,8 +13,10 @@ using namespace svefold;
 
 static Expected<int> proveRules(ArrayRef<std::string> Flags);
 
-static Command Prove("prove", "Prove your own rules, for -svefold-rules",
-                     proveRules);
+static Command
+    Prove("prove", "Prove your own rules, for -svefold-rules", proveRules,
+          "svefold prove mine.td -o mine.rules\n"
+          "svefold-cc -O2 -mllvm -svefold-rules=mine.rules -c kernel.c");
 static cl::opt<std::string> Source(cl::Positional, cl::sub(Prove),
                                    cl::desc("RULES.td"));
 static cl::opt<std::string> Output("o", cl::sub(Prove),

@@ -1,4 +1,5 @@
 #include "tools/svefold/explain/Obstacles.h"
+#include "intrinsics/Changes.h"
 #include "intrinsics/Target.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InstIterator.h"
@@ -40,6 +41,10 @@ std::vector<std::string> obstaclesIn(const Function &F,
     Blame({"-O0"}, "optnone", "turns all folding off");
     return Found;
   }
+  if (isSkipped(F)) {
+    Blame({"-svefold-skip"}, SkipMark, "keeps it as written");
+    return Found;
+  }
   if (!F.getParent()->getTargetTriple().isLittleEndian())
     Blame({}, "a big-endian target", "turns all folding off");
   if (HasFloats && F.hasFnAttribute(Attribute::StrictFP))
@@ -49,7 +54,7 @@ std::vector<std::string> obstaclesIn(const Function &F,
           "turns floating-point folding off");
   else if (HasFloats && !hasDefaultFloat(F))
     Blame({"-fdenormal-fp-math"}, "flushing denormals",
-          "turns most floating-point folding off");
+          "turns floating-point folding off");
   if (F.hasOptSize() || F.hasFnAttribute(Attribute::Cold))
     Blame({"-Os", "-Oz"}, "a cold or minsize attribute",
           "turns off what would make the code larger");

@@ -10,6 +10,12 @@ namespace svefold {
 
 StringRef sysroot() { return SVEFOLD_SYSROOT; }
 
+std::string emulatedCPU(VectorLength Length) {
+  return formatv(
+      "max,sve-default-vector-length={0},sme-default-vector-length={1}",
+      Length.Bits / 8, Length.StreamingBits / 8);
+}
+
 static Expected<std::string> findQEMU(StringRef Chosen) {
   auto Path = sys::findProgramByName(Chosen.empty() ? "qemu-aarch64" : Chosen);
   if (Path && sys::fs::can_execute(*Path))
@@ -27,10 +33,8 @@ Expected<Process> Machine::launch(Process Guest, VectorLength Length) const {
   Expected<std::string> Path = findQEMU(QEMU);
   if (!Path)
     return Path.takeError();
-  CommandLine Head = {
-      *Path, "-L", sysroot().str(), "-cpu",
-      formatv("max,sve-default-vector-length={0},sme-default-vector-length={1}",
-              Length.Bits / 8, Length.StreamingBits / 8)};
+  CommandLine Head = {*Path, "-L", sysroot().str(), "-cpu",
+                      emulatedCPU(Length)};
   if (!Guest.Name.empty())
     append_values(Head, "-0", std::exchange(Guest.Name, ""));
   append_range(Head, Options);

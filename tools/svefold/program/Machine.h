@@ -22,6 +22,8 @@ struct Machine {
   llvm::Expected<Process> launch(Process Guest, VectorLength Length) const;
 };
 
+/// The value of QEMU's -cpu.
+std::string emulatedCPU(VectorLength Length);
 /// Where the target's shared libraries are.
 llvm::StringRef sysroot();
 
