@@ -3,6 +3,7 @@ set(rules
   rules/Compare.td
   rules/Float.td
   rules/Fusion.td
+  rules/Idioms.td
   rules/Indexed.td
   rules/Predicate.td
   rules/Range.td
@@ -32,6 +33,20 @@ target_sources(SVEFold PRIVATE
   folds/ReduceMergeFolds.cpp
   folds/Reduction.cpp
   folds/ReuseFolds.cpp
+  idioms/Bits.cpp
+  idioms/Catalogue.cpp
+  idioms/CountFolds.cpp
+  idioms/Cuts.cpp
+  idioms/Expression.cpp
+  idioms/Generic.cpp
+  idioms/IdiomFolds.cpp
+  idioms/Lift.cpp
+  idioms/LiftPrimitives.cpp
+  idioms/Refinement.cpp
+  idioms/Selection.cpp
+  idioms/Tabulated.cpp
+  idioms/TotalFolds.cpp
+  idioms/Words.cpp
   memory/GatherFolds.cpp
   memory/LoadFolds.cpp
   memory/MemoryFolds.cpp
@@ -45,4 +60,5 @@ target_sources(SVEFold PRIVATE
   select/IndexedFormFolds.cpp
   select/LogicFormFolds.cpp
   select/PTrueFolds.cpp
+  select/ShiftFormFolds.cpp
 )

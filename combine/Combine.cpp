@@ -4,6 +4,7 @@
 #include "combine/Combine.h"
 #include "combine/Engine.h"
 #include "combine/Profit.h"
+#include "combine/idioms/Allowance.h"
 #include "intrinsics/Changes.h"
 #include "intrinsics/OperationCache.h"
 #include "intrinsics/analysis/Facts.h"
@@ -72,6 +73,7 @@ private:
   FactsCache Remembered;
   KnownCache Evaluated;
   OverlapCache Overlaps;
+  Allowance Spare;
   FastMathFlags SiteFlags;
   InstructionWorklist Worklist;
   SmallVector<Instruction *, 8> Created;
@@ -175,10 +177,11 @@ bool Combiner::visit(Instruction &I) {
   assert(Created.empty() && "an earlier attempt left code behind");
   Described.describe(I);
   Site At{{Machine, Dominators, AM}, I, matchOperation(&I), B, matchAccess(&I)};
+  At.Spare = &Spare;
   for (const Fold &Next : folds(When))
     if (attempt(Next.Info, At, [&] { return Next.Apply(At); }))
       return true;
-  if (When == Stage::Select &&
+  if (When != Stage::Combine &&
       (!At.Op || none_of(Filter.rulesFor(At.Op->Kind->Id),
                          [&](const Rule *R) { return R->When == When; })))
     return false;
@@ -197,6 +200,7 @@ bool Combiner::run() {
     for (Instruction &I : reverse(*Block))
       if (mayFold(I))
         Sites.push_back(&I);
+  Spare.grant(Allowance::PerInstruction * Sites.size());
   Worklist.reserve(Sites.size());
   Described.reserve(Sites.size());
   for (Instruction *I : Sites) {
@@ -232,7 +236,7 @@ PreservedAnalyses CombinePass::run(Function &F, FunctionAnalysisManager &AM) {
   if (!usesSVE(F))
     return PreservedAnalyses::all();
   // The function is still at its fixed point unless another pass changed it.
-  static char StageIds[2];
+  static char StageIds[3];
   auto &LastRun = AM.getResult<LastRunTrackingAnalysis>(F);
   const void *Id = Filter.allowsAll() ? &StageIds[unsigned(When)]
                                       : static_cast<const void *>(this);

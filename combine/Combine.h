@@ -22,6 +22,13 @@ private:
   Stage When;
 };
 
+/// svefold-idioms: the same driver, with the rewrites that go by meaning.
+struct IdiomsPass : CombinePass {
+  explicit IdiomsPass(RuleFilter Filter)
+      : CombinePass(std::move(Filter), Stage::Idioms) {}
+  static llvm::StringRef name() { return "svefold-idioms"; }
+};
+
 /// svefold-select: the same driver, with the rewrites that choose instructions.
 struct SelectPass : CombinePass {
   explicit SelectPass(RuleFilter Filter)

@@ -23,12 +23,18 @@ llvm::ArrayRef<Fold> reduceFolds();
 llvm::ArrayRef<Fold> reduceMergeFolds();
 llvm::ArrayRef<Fold> reuseFolds();
 
+// In idioms/.
+llvm::ArrayRef<Fold> countFolds();
+llvm::ArrayRef<Fold> idiomFolds();
+llvm::ArrayRef<Fold> totalFolds();
+
 // The select stage's, in select/.
 llvm::ArrayRef<Fold> formFolds();
 llvm::ArrayRef<Fold> gatherFormFolds();
 llvm::ArrayRef<Fold> indexedFormFolds();
 llvm::ArrayRef<Fold> logicFormFolds();
 llvm::ArrayRef<Fold> ptrueFolds();
+llvm::ArrayRef<Fold> shiftFormFolds();
 
 } // namespace svefold
 

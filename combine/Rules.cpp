@@ -32,8 +32,6 @@ ArrayRef<const Rule *> rulesFor(RowId Root) {
   return Index[unsigned(Root)];
 }
 
-static bool isOfCombineStage(const Fold &F) { return F.When == Stage::Combine; }
-
 ArrayRef<Fold> folds() {
   static const auto All = [] {
     std::vector<Fold> Folds;
@@ -53,25 +51,32 @@ ArrayRef<Fold> folds() {
              reduceMergeFolds(),
              opaqueFolds(),
              indexedFolds(),
+             countFolds(),
+             totalFolds(),
              // The select stage.
              logicFormFolds(),
+             idiomFolds(),
              ptrueFolds(),
+             shiftFormFolds(),
              formFolds(),
              gatherFormFolds(),
              indexedFormFolds(),
          })
       for (const Fold &F : Topic)
         Folds.push_back(F);
-    std::stable_partition(Folds.begin(), Folds.end(), isOfCombineStage);
+    stable_sort(Folds,
+                [](const Fold &A, const Fold &B) { return A.When < B.When; });
     return Folds;
   }();
   return All;
 }
 
 ArrayRef<Fold> folds(Stage When) {
-  static const size_t Boundary = count_if(folds(), isOfCombineStage);
-  return When == Stage::Combine ? folds().take_front(Boundary)
-                                : folds().drop_front(Boundary);
+  auto Before = [](Stage Limit) {
+    return partition_point(folds(),
+                           [&](const Fold &F) { return F.When < Limit; });
+  };
+  return {Before(When), Before(Stage(unsigned(When) + 1))};
 }
 
 Error RuleFilter::load(ArrayRef<std::string> Paths) {

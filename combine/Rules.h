@@ -18,6 +18,8 @@ enum class Stage : uint8_t {
   Combine,
   /// After LLVM's last simplification, which would undo it or be blind past it.
   Select,
+  /// Once, after inlining, while `_x` operations still have their predicates.
+  Idioms,
 };
 
 struct RuleInfo {

@@ -47,6 +47,9 @@ struct Site : Surroundings {
     return *CachedDemand;
   }
 
+  /// What the function may still spend on idioms.
+  class Allowance *Spare = nullptr;
+
   std::optional<llvm::Value *> CachedDemand;
   /// The instruction's predicate expression, which several folds read.
   std::optional<std::shared_ptr<class Cone>> CachedCone;

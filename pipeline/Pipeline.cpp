@@ -101,10 +101,14 @@ static FunctionPassManager lateFolds(const Options &Opts) {
   return Passes;
 }
 
+/// The other modes want generic IR, which a chosen instruction is far from.
+static bool selectsInstructions(const Options &Opts) {
+  return Opts.Lower == Lowering::Profitable || Opts.Lower == Lowering::None;
+}
+
 static FunctionPassManager closingFolds(const Options &Opts) {
   FunctionPassManager Passes;
-  bool Selects =
-      Opts.Lower == Lowering::Profitable || Opts.Lower == Lowering::None;
+  bool Selects = selectsInstructions(Opts);
   if (Selects)
     Passes.addPass(CombinePass(filterOf(Opts)));
   Passes.addPass(FinishLoopsPass(Selects));
@@ -138,6 +142,8 @@ void addLatePasses(FunctionPassManager &FPM, const Options &Opts,
                    OptimizationLevel Level) {
   OnSVEFunctions Stage;
   Stage.Passes.addPass(CombinePass(filterOf(Opts)));
+  if (selectsInstructions(Opts))
+    Stage.Passes.addPass(IdiomsPass(filterOf(Opts)));
   if (!is_contained(Opts.Disable, LoopsGroup) &&
       (Opts.Only.empty() || is_contained(Opts.Only, LoopsGroup)))
     Stage.Passes.addPass(loopsPass(Opts, Level.isOptimizingForSize()));
@@ -211,6 +217,8 @@ bool parsePass(StringRef Text, FunctionPassManager &FPM, const Options &Opts) {
     Stage.Passes.addPass(LowerPass(Given.Lower));
   else if (Name == CombinePass::name())
     Stage.Passes.addPass(CombinePass(filterOf(Given)));
+  else if (Name == IdiomsPass::name())
+    Stage.Passes.addPass(IdiomsPass(filterOf(Given)));
   else if (Name == SelectPass::name())
     Stage.Passes.addPass(SelectPass(filterOf(Given)));
   else if (Name == LoopsPass::name())

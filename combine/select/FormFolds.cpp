@@ -2,6 +2,7 @@
 
 #include "combine/Folds.h"
 #include "combine/Site.h"
+#include "combine/select/Registers.h"
 #include "intrinsics/analysis/Cost.h"
 #include "intrinsics/analysis/Predicates.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -34,14 +35,19 @@ static Value *blendSidesSwapped(Site &At) {
   Value *X, *Y, *First, *Second;
   if (!At.is(RowId::Sel) ||
       !match(&At.Inst, m_Select(m_OneUse(m_ICmp(Test, m_Value(X), m_Value(Y))),
-                                m_Value(First), m_Value(Second))) ||
-      isa<Constant>(First))
+                                m_Value(First), m_Value(Second))))
+    return nullptr;
+  // A zero is best second if the select can become its user's predicate.
+  bool ZeroGoesSecond = feedsMerge(&At.Inst) &&
+                        isa<Constant>(First) != isa<Constant>(Second) &&
+                        (match(First, m_Zero()) || match(Second, m_Zero()));
+  if (ZeroGoesSecond != isa<Constant>(First))
     return nullptr;
   auto Merges = [&](Value *Computed, Value *Kept) {
     std::optional<Operation> Op = matchOperation(Computed);
     return Op && Computed->hasOneUse() && is_contained(Op->Operands, Kept);
   };
-  if (!isa<Constant>(Second) &&
+  if (!isa<Constant>(Second) && !ZeroGoesSecond &&
       (!Merges(Second, First) || Merges(First, Second)))
     return nullptr;
   return At.B.CreateSelect(
@@ -87,20 +93,7 @@ static Value *invertedSplatAsBic(Site &At) {
 /// How fit \p V is to be overwritten by its user, least first: it should die
 /// there, and be in the register that the result is wanted in.
 static unsigned overwriteRank(Value *V) {
-  constexpr unsigned Unknown = 100, StillNeeded = 200, MaxSteps = 4;
-  if (!V->hasOneUse())
-    return StillNeeded;
-  for (unsigned Step = 0; Step < MaxSteps; ++Step) {
-    if (auto *Given = dyn_cast<Argument>(V))
-      return 1 + Given->getArgNo();
-    if (isa<PHINode>(V))
-      return 0;
-    std::optional<Operation> Op = matchOperation(V);
-    if (!Op)
-      break;
-    V = Op->Operands.front();
-  }
-  return Unknown;
+  return V->hasOneUse() ? distanceFromResult(V) : ~0U;
 }
 
 static Value *eor3Destination(Site &At) {

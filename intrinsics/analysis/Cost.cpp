@@ -159,6 +159,12 @@ static unsigned genericWork(const Instruction &I) {
     if (Call->getIntrinsicID() == Intrinsic::masked_gather ||
         Call->getIntrinsicID() == Intrinsic::masked_scatter)
       return 8;
+  // Two shifts and their join; two compares and their moves.
+  if (I.getType()->isVectorTy() &&
+      (isa<CmpIntrinsic>(I) ||
+       (match(&I, m_FShl(m_Value(), m_Value(), m_Value())) &&
+        I.getOperand(0) != I.getOperand(1))))
+    return isa<CmpIntrinsic>(I) ? 4 : 3;
   // Scalars compare and then select.
   return I.mayReadFromMemory() || isa<MinMaxIntrinsic>(I) ? 2 : 1;
 }

@@ -1,6 +1,7 @@
 add_executable(SVEFoldUnitTests
   AnalysisTest.cpp
   EvaluateTest.cpp
+  IdiomsTest.cpp
   OutputTest.cpp
   ProgramTest.cpp
   RandomFunction.cpp

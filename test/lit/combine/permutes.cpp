@@ -60,8 +60,7 @@ CASE(reverses_only_at_128_bits) { return svtbl(x, svindex_u32(3, -1)); }
 CASE(around_operation) { return svuzp1(svabd_x(ALL, svzip1(x, y), svzip1(y, x)), svabd_x(ALL, svzip2(x, y), svzip2(y, x))); }
 
 // CHECK-LABEL: @operation_is_not_lane_wise(
-// CHECK: addp
-// CHECK: reverse
+// CHECK: addp{{.*}} %y, {{.*}} %x)
 CASE(operation_is_not_lane_wise) { return svrev(svaddp_x(ALL, svrev(x), svrev(y))); }
 
 // CHECK-LABEL: @reversed_operands(

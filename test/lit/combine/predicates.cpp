@@ -108,7 +108,7 @@ CASE(constant_side) { return svsel(svcmpge(ALL, x, y), svdup_u32(5), x); }
 // CHECK: eor3 z0.d, z0.d
 // CHECK-NEXT: ret
 // FOLD-DAG: :[[@LINE+1]]:{{.*}} eor3_destination:
-CASE(three_way) { return sveor_x(ALL, x, sveor_x(ALL, y, svreinterpret_u32(svdup_u64(n)))); }
+CASE(three_way) { return sveor3(y, svreinterpret_u32(svdup_u64(n)), x); }
 
 // CHECK-LABEL: reused:
 // CHECK-NOT: ptrue

@@ -12,9 +12,9 @@
 // RUN: %{fired} -mllvm -svefold-only=float,algebra -mllvm -svefold-disable=fneg_fneg 2>&1 \
 // RUN:   | %{check} --check-prefix=RBIT
 
-// A rule that is off leaves its code as written.
+// A rule that is off leaves its code as written, unless that is also an idiom.
 // RUN: %clang -O2 -S -o - %s | FileCheck %s --check-prefix=ON
-// RUN: %clang -O2 -S -o - %s -mllvm -svefold-disable=algebra | FileCheck %s --check-prefix=OFF
+// RUN: %clang -O2 -S -o - %s -mllvm -svefold-disable=algebra,idioms | FileCheck %s --check-prefix=OFF
 // ON-LABEL: reverse_twice:
 // ON-NOT: rbit
 // OFF-LABEL: reverse_twice:
