@@ -34,10 +34,13 @@ snippet_family(
 
 @family(share=0.7, types=("s16", "u16", "s32", "u32", "s64", "u64"))
 def retyped(generator):
-    """A store changes the type of allocated memory, even if it changes no byte."""
+    """A store changes the type of allocated memory, even if it changes no byte.
+
+    Stores of different types get a block each: within one, LLVM's scheduler swaps them.
+    """
     builder = generator.builder
     text = """({ svbool_t some = `$p ~ $all ~ svptrue_pat_b$w(SV_VL1)`; $V v = svld1_$t(some, $m);
-    `*$m2 = $c; ~ svst1_$t($r, $m2, $x); ~ `
+    `if (n != 5) *$m2 = $c; ~ if (n != 5) svst1_$t($r, $m2, $x); ~ `
     svst1_$f(some, ($F *)m, svreinterpret_$f_$t(`v ~ v ~ v ~ $y`));
     `v ~ svreinterpret_$t_$f(svld1_$f(some, ($F *)m)) ~ svreinterpret_$t_u8(svld1_u8($p, m))`; })"""
     width = bits(builder.vector)

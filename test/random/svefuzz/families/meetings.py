@@ -161,12 +161,11 @@ def restrict(generator):
     def through(pointer, stores):
         memory.place = lambda: pointer + builder.pick("", "", "", " + 1")
         memory.places = []
-        meeting.access(stores, builder.favourite if builder.chance(0.7) else None)
+        meeting.access(stores, unknown if shares or builder.chance(0.7) else None)
 
     def callee():
         sides = [lambda: through("r", builder.chance(0.2)), lambda: through("w", True)]
-        if "?" in arguments and arguments.startswith("m,"):
-            # When both point to `m`, only `w` is used.
+        if shares:
             read = sides[0]
             sides[0] = lambda: meeting.within(read, "if (k & 1) {{")
         for side in builder.random.sample(sides, 2) + sides[: builder.pick(0, 0, 1)]:
@@ -180,7 +179,11 @@ def restrict(generator):
     arguments = builder.pick(
         f"m, {FAR}", f"m, k & 1 ? {FAR} : m", f"k & 1 ? m : {FAR}, k & 1 ? {FAR} : m"
     )
-    through("m", builder.chance(0.7))
+    # In some calls both point to `m`, and only `w` is used. LLVM's GVN then wrongly gives `r` what
+    # was loaded before the loop, or stored there without a mask, so neither is done.
+    shares = arguments.startswith("m, k")
+    unknown = Arg("pg", PREDICATE) if shares else builder.favourite
+    through("m", shares or builder.chance(0.7))
     meeting.within(call, builder.pick(*COUNTERS))
     through("m", builder.chance(0.3))
     generator.read(meeting.total)
