@@ -4,7 +4,8 @@ from ..program import input_value
 from . import family
 
 STREAMING = "() __arm_streaming"
-KINDS = ("()", STREAMING, STREAMING, "() __arm_streaming_compatible", "__arm_locally_streaming ()")
+# No __arm_locally_streaming: at -O0 its frame is wrong if the two lengths differ.
+KINDS = ("()", STREAMING, STREAMING, "() __arm_streaming_compatible")
 
 
 def callee(generator, kind, depth):
