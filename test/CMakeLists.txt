@@ -30,8 +30,7 @@ add_test(NAME faults COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults/run" --bin "${P
 add_test(NAME workarounds-needed
   COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/faults/still-needed" --bin "${PROJECT_BINARY_DIR}/bin")
 add_test(NAME random-programs
-  COMMAND "${PROJECT_SOURCE_DIR}/scripts/fuzz" ${plugin} --count 1600 --batch 100 --modes every
-          --families straight,branches,loops --targets wide --without "\\*\\)0,")
+  COMMAND "${PROJECT_SOURCE_DIR}/scripts/fuzz" ${plugin} --count 2550 --batch 150 --modes every)
 add_test(NAME libraries
   COMMAND "${PROJECT_SOURCE_DIR}/bench/libraries/libraries" --slice --build "${PROJECT_BINARY_DIR}")
 

@@ -190,7 +190,8 @@ class Builder:
         lanewise = op in ops.LANEWISE and len(widths) == 1
         # Which narrow lanes a narrowing convert leaves unspecified is not tracked: it gets none.
         narrows = op.startswith("cvt") and bits(signature.result) < max(widths)
-        fixed = {governing} if narrows and signature.form == "x" else set()
+        # Nor does `revd`, whose predicate governs quadwords.
+        fixed = {governing} if (narrows or op == "revd") and signature.form == "x" else set()
         merged = {"m": 1 if governing == 0 else 0}.get(signature.form, 2 if op == "sel" else None)
         texts, args = [], []
         for at, type_ in enumerate(signature.params):
