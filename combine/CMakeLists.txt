@@ -22,6 +22,7 @@ target_sources(SVEFold PRIVATE
   RuleFile.cpp
   Rules.cpp
   folds/ConstantFolds.cpp
+  folds/ConvertFolds.cpp
   folds/DivideFolds.cpp
   folds/IdentityFolds.cpp
   folds/IndexedFolds.cpp
@@ -47,6 +48,7 @@ target_sources(SVEFold PRIVATE
   idioms/Tabulated.cpp
   idioms/TotalFolds.cpp
   idioms/Words.cpp
+  memory/CopyFolds.cpp
   memory/GatherFolds.cpp
   memory/LoadFolds.cpp
   memory/MemoryFolds.cpp

@@ -8,6 +8,8 @@
 namespace svefold {
 
 llvm::ArrayRef<Fold> constantFolds();
+llvm::ArrayRef<Fold> convertFolds();
+llvm::ArrayRef<Fold> copyFolds();
 llvm::ArrayRef<Fold> divideFolds();
 llvm::ArrayRef<Fold> gatherFolds();
 llvm::ArrayRef<Fold> identityFolds();

@@ -44,6 +44,8 @@ ArrayRef<Fold> folds() {
              reuseFolds(),
              memoryFolds(),
              loadFolds(),
+             copyFolds(),
+             convertFolds(),
              gatherFolds(),
              permuteFolds(),
              permuteHoistFolds(),
@@ -97,7 +99,8 @@ ArrayRef<const Rule *> RuleFilter::rulesFor(RowId Root) const {
                                  : ArrayRef(Found->second);
 }
 
-Expected<RuleFilter> RuleFilter::create(const Options &Opts) {
+Expected<RuleFilter> RuleFilter::create(const Options &Opts,
+                                        ArrayRef<StringLiteral> Others) {
   RuleFilter Filter;
   if (Error Bad = Filter.load(Opts.Rules))
     return Bad;
@@ -105,6 +108,7 @@ Expected<RuleFilter> RuleFilter::create(const Options &Opts) {
     return Filter;
   SmallVector<const RuleInfo *, 0> All;
   SmallVector<StringRef, 0> Known{LoopsGroup};
+  append_range(Known, Others);
   for (const Rule &R : rules())
     All.push_back(&R.Info);
   for (const auto &File : Filter.Files)

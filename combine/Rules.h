@@ -72,8 +72,10 @@ constexpr llvm::StringLiteral LoopsGroup = "loops";
 /// those that are built in and those that `-svefold-rules` adds.
 class RuleFilter {
 public:
-  /// Fails on a name that is neither a rule nor a group, and on a bad file.
-  static llvm::Expected<RuleFilter> create(const Options &Opts);
+  /// Fails on a name that is neither a rule nor a group nor in \p Others, and
+  /// on a bad file.
+  static llvm::Expected<RuleFilter>
+  create(const Options &Opts, llvm::ArrayRef<llvm::StringLiteral> Others = {});
   bool allows(const RuleInfo &Info) const { return !Off.contains(&Info); }
 
   bool allowsAll() const { return Off.empty(); }

@@ -1,5 +1,5 @@
 #include "loops/Accumulator.h"
-#include "intrinsics/Table.h"
+#include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Predicates.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
@@ -73,7 +73,7 @@ static Update classify(const Instruction &I) {
 
 /// Checks that \p Link passes on the running value or updates it, and records
 /// the kind of update.
-static bool addLink(Accumulator &Acc, Instruction &Link,
+static bool addLink(Accumulator &Acc, Instruction &Link, bool FreeExtremes,
                     function_ref<bool(Value *)> IsFull) {
   auto Carries = [&](Value *V) {
     return V == Acc.Phi || Acc.Links.contains(dyn_cast<Instruction>(V));
@@ -92,7 +92,9 @@ static bool addLink(Accumulator &Acc, Instruction &Link,
   Acc.Kind = How.Kind;
   if (Link.getType()->isFPOrFPVectorTy()) {
     Acc.Flags &= Link.getFastMathFlags();
-    if (!Acc.Flags.allowReassoc())
+    if (!Acc.Flags.allowReassoc() &&
+        !(FreeExtremes &&
+          RecurrenceDescriptor::isMinMaxRecurrenceKind(Acc.Kind)))
       return false;
   }
   bool Predicated = isa<CallInst>(Link) && isPredicate(Link.getOperand(0));
@@ -110,7 +112,7 @@ static bool addLink(Accumulator &Acc, Instruction &Link,
 }
 
 std::optional<Accumulator>
-matchAccumulator(PHINode &Phi, const Loop &L,
+matchAccumulator(PHINode &Phi, const Loop &L, bool FreeExtremes,
                  function_ref<bool(Value *)> IsFull) {
   if (!isa<ScalableVectorType>(Phi.getType()) ||
       Phi.getType()->getScalarType()->isBFloatTy())
@@ -136,7 +138,9 @@ matchAccumulator(PHINode &Phi, const Loop &L,
   }
   if (!Acc.Links.contains(Last) ||
       !all_of(Acc.Links,
-              [&](Instruction *Link) { return addLink(Acc, *Link, IsFull); }) ||
+              [&](Instruction *Link) {
+                return addLink(Acc, *Link, FreeExtremes, IsFull);
+              }) ||
       Acc.Kind == RecurKind::None)
     return std::nullopt;
   return Acc;
@@ -153,6 +157,13 @@ Value *Accumulator::neutral(Value *First) const {
 Value *Accumulator::merge(IRBuilderBase &B, Value *X, Value *Y) const {
   IRBuilderBase::FastMathFlagGuard Restore(B);
   B.setFastMathFlags(Flags);
+  // Unlike the instructions, `maxnum` and `minnum` may pick either zero.
+  if ((Kind == RecurKind::FMin || Kind == RecurKind::FMax) &&
+      row(RowId::FMaxNm).accepts(X->getType()))
+    return buildOperation(
+        B, {&row(Kind == RecurKind::FMin ? RowId::FMinNm : RowId::FMaxNm),
+            X->getType(),
+            {X, Y}});
   if (RecurrenceDescriptor::isMinMaxRecurrenceKind(Kind))
     return B.CreateBinaryIntrinsic(getMinMaxReductionIntrinsicOp(Kind), X, Y);
   return B.CreateBinOp(

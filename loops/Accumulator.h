@@ -23,9 +23,11 @@ struct Accumulator {
                      llvm::Value *Y) const;
 };
 
-/// \p IsFull says which predicates may be taken as all-true.
+/// \p IsFull says which predicates may be taken as all-true. With
+/// \p FreeExtremes, floating-point minima and maxima need no `reassoc`: their
+/// order shows only in which NaN comes out.
 std::optional<Accumulator>
-matchAccumulator(llvm::PHINode &Phi, const llvm::Loop &L,
+matchAccumulator(llvm::PHINode &Phi, const llvm::Loop &L, bool FreeExtremes,
                  llvm::function_ref<bool(llvm::Value *)> IsFull);
 
 } // namespace svefold

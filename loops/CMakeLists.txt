@@ -1,10 +1,17 @@
 target_sources(SVEFold PRIVATE
   Accumulator.cpp
+  Bases.cpp
+  Broadcasts.cpp
+  Cases.cpp
   Chains.cpp
+  ColdCalls.cpp
+  CoreModel.cpp
   Costing.cpp
+  Destinations.cpp
   FinishLoops.cpp
   Hints.cpp
   Hoist.cpp
+  LaneCounts.cpp
   Limit.cpp
   Loops.cpp
   MachineModel.cpp
@@ -12,9 +19,11 @@ target_sources(SVEFold PRIVATE
   Plan.cpp
   PrintPlan.cpp
   Quantity.cpp
+  Reloads.cpp
   ScalarTails.cpp
   Search.cpp
   Split.cpp
   SteadyScalars.cpp
   SteadyState.cpp
+  Transforms.cpp
 )

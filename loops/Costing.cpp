@@ -2,10 +2,10 @@
 #include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Cost.h"
 #include "intrinsics/analysis/Predicates.h"
+#include "loops/CoreModel.h"
+#include "loops/LaneCounts.h"
 #include "loops/SteadyState.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
 
@@ -13,40 +13,19 @@ namespace svefold {
 
 /// Instructions in an unrolled body, and in one that is only split.
 static constexpr unsigned MaxUnrolledSize = 128, MaxSplitSize = 300;
+/// A pragma gets fewer copies than it asks for if they would be more than this.
+static constexpr unsigned MaxForcedSize = 768;
 /// Vectors that `mul vl` addressing reaches from one pointer.
 static constexpr unsigned AddressReach = 8;
 static constexpr unsigned MaxStreams = 12, MaxCarriedVectors = 16;
 /// Iterations assumed of a loop, or an inner loop, whose count is unknown.
 static constexpr unsigned TypicalTrips = 64, TypicalInnerTrips = 4;
-static constexpr double SetupCycles = 3;
+/// The counts, equally likely on a log scale, over which blocks are judged.
+static constexpr unsigned FewestTrips = 4, MostTrips = 128;
+/// Of a split, and of filling and draining the core.
+static constexpr double SetupCycles = 3, CallCycles = 10;
 /// The share of its time that a loop has to save for each instruction it grows.
-static constexpr double SizePrice = 0.0007;
-
-namespace {
-/// Rounded from LLVM's scheduling models.
-struct Core {
-  double IssueWidth, VectorPipes, MemoryPipes;
-  double IntLatency, FloatLatency, MultiplyAddLatency;
-};
-
-/// Instructions for each iteration of the source loop.
-struct Mix {
-  double Vector = 0, Memory = 0, Scalar = 0;
-};
-} // namespace
-
-static Core coreOf(const Function &F) {
-  Attribute Name = F.getFnAttribute("tune-cpu");
-  if (!Name.isValid())
-    Name = F.getFnAttribute("target-cpu");
-  return StringSwitch<Core>(Name.getValueAsString())
-      .Cases({"a64fx", "fujitsu-monaka"}, {4, 2, 2, 4, 9, 9})
-      .Cases({"neoverse-v1", "neoverse-512tvb"}, {8, 2, 2, 2, 2, 2})
-      .StartsWith("neoverse-n", {5, 2, 3, 2, 2, 2})
-      .StartsWith("cortex-a5", {3, 2, 2, 3, 4, 4})
-      .StartsWith("cortex-a7", {5, 2, 3, 2, 2, 2})
-      .Default({6, 4, 3, 2, 2, 2});
-}
+static constexpr double SizePrice = 0.0007, BlockPrice = 0.0002;
 
 /// Whether \p I leaves no instruction of its own in a full iteration.
 static bool isFree(const Plan &P, Instruction &I) {
@@ -58,46 +37,18 @@ static bool isFree(const Plan &P, Instruction &I) {
          cast<Instruction>(I.getOperand(0))->mayReadFromMemory();
 }
 
-/// In simple vector instructions, once the operation's predicate is all-true.
-static unsigned weightOf(Instruction &I) {
-  std::optional<Operation> Op = matchOperation(&I);
-  if (!Op)
-    return 1;
-  bool DividesByConstant = (Op->is(RowId::UDiv) || Op->is(RowId::SDiv)) &&
-                           isa<Constant>(Op->Operands[1]);
-  return DividesByConstant ? 2 : Op->Kind->Cost;
-}
-
 static double timesRun(const Plan &P, const Instruction &I) {
   bool IsInner = any_of(P.L->getSubLoops(),
                         [&](Loop *Inner) { return Inner->contains(&I); });
   return IsInner ? TypicalInnerTrips : 1;
 }
 
-static bool isVectorWork(const Instruction &I) {
-  auto IsVector = [](const Value *V) { return V->getType()->isVectorTy(); };
-  return IsVector(&I) || any_of(I.operands(), IsVector);
-}
-
 /// What every version of the loop has to do.
 static Mix essentialWork(const Plan &P) {
   Mix Total;
-  for (Instruction *I : P.Work.keys()) {
-    if (isFree(P, *I))
-      continue;
-    double Times = timesRun(P, *I);
-    if (I->mayReadOrWriteMemory()) {
-      bool Scattered = any_of(I->operands(), [](Value *V) {
-        return V->getType()->isVectorTy() && V->getType()->isPtrOrPtrVectorTy();
-      });
-      bool IsCall = isa<CallBase>(I) && !isa<IntrinsicInst>(I);
-      Total.Memory += Times * (Scattered ? 4 : IsCall ? 30 : 1);
-    } else if (isVectorWork(*I)) {
-      Total.Vector += Times * weightOf(*I);
-    } else {
-      Total.Scalar += Times;
-    }
-  }
+  for (Instruction *I : P.Work.keys())
+    if (!isFree(P, *I))
+      Total.add(*I, timesRun(P, *I));
   return Total;
 }
 
@@ -105,54 +56,61 @@ static Mix essentialWork(const Plan &P) {
 /// counters, tests, and keeps or zeroes inactive lanes.
 static void addWrittenOverhead(const Plan &P, Mix &Total) {
   for (Instruction *I : P.FullPredicates.keys())
-    Total.Scalar += 2 * (isWhile(I) || isa<PHINode>(I));
-  Total.Scalar += P.Inductions.size() + 2 * P.Decided.size();
+    Total[Work::While] += isWhile(I) || isa<PHINode>(I);
+  Total[Work::Scalar] +=
+      P.Inductions.size() + P.Decided.size() + P.DecidedTerms.size();
+  Total[Work::Branch] += P.Decided.size();
+  Total[Work::Load] += P.Reloaded.loads().size();
+  // An index serves one place in each stream; the others need a pointer.
+  for (unsigned Index : seq(P.Streams.size()))
+    Total[Work::Scalar] += P.offsetsIn(Index) > 1;
   for (Instruction *I : P.Work.keys()) {
     std::optional<Operation> Op = matchOperation(I);
     Value *Predicate = isa<SelectInst>(I)   ? I->getOperand(0)
                        : Op && Op->Inactive ? Op->Predicate
                                             : nullptr;
     if (Predicate && P.isFull(Predicate))
-      Total.Vector += timesRun(P, *I) * (isa<SelectInst>(I) ? 1 : 0.25);
+      Total[Work::Simple] += timesRun(P, *I) * (isa<SelectInst>(I) ? 1 : 0.25);
   }
 }
 
 static void addSplitOverhead(const Plan &P, unsigned Copies, Mix &Total) {
-  double Group = 2 + std::max<size_t>(1, Copies > 1 ? P.Streams.size() : 1);
+  double Group = 1 + std::max<size_t>(1, Copies > 1 ? P.Streams.size() : 1);
   for (const Induction &I : P.Inductions)
-    Total.Scalar += P.Work.contains(I.Phi);
+    Total[Work::Scalar] += P.Work.contains(I.Phi);
 
   // An address beyond the immediate's reach takes an add.
-  SmallVector<SmallDenseSet<int64_t>> Offsets(P.Streams.size());
-  for (const Address &At : P.Addresses.values())
-    Offsets[At.StreamIndex].insert(valueAt(At.Offset, 1));
-  for (auto [S, Used] : zip(P.Streams, Offsets)) {
-    unsigned Count = Used.size() * Copies;
+  for (auto [Index, S] : enumerate(P.Streams)) {
+    unsigned Count = P.offsetsIn(Index) * Copies;
     Group += Count -
              std::min(Count, asQuantity(S.Step, P.VScale) ? AddressReach : 1);
   }
-  Total.Scalar += Group / Copies;
+  Total[Work::Scalar] += Group / Copies;
+  Total[Work::Branch] += 1.0 / Copies;
 }
 
-static double latencyOf(const Plan &P, Instruction &I, const Core &Machine) {
-  if (isFree(P, I))
-    return 0;
-  if (!isVectorWork(I))
-    return I.getType()->isFloatingPointTy() ? Machine.FloatLatency : 1;
-  auto *Call = dyn_cast<CallBase>(&I);
-  const Form *F = Call ? formOf(*Call) : nullptr;
-  if (F && F->row().Latency == LatencyClass::InOrder)
-    return 4 * Machine.FloatLatency;
-  // A form that overwrites a factor carries that, and only sums are forwarded.
-  if (F && F->row().Latency == LatencyClass::MultiplyAdd &&
-      F->Layout[F->keptArgument()] == 'a')
-    return Machine.MultiplyAddLatency;
-  return weightOf(I) * (I.getType()->isFPOrFPVectorTy() ? Machine.FloatLatency
-                                                        : Machine.IntLatency);
+static double latencyOf(const Plan &P, Instruction &I,
+                        const CoreModel &Machine) {
+  return isFree(P, I) ? 0 : Machine.latency(I);
+}
+
+/// The longest path through one iteration.
+static double iterationLatency(const Plan &P, const CoreModel &Machine) {
+  DenseMap<Value *, double> Ready;
+  double Longest = 0;
+  for (auto &[I, Inputs] : P.Work) {
+    double Start = 0;
+    for (Instruction *Input : Inputs)
+      Start = std::max(Start, Ready.lookup(Input));
+    Ready[I] = Start + latencyOf(P, *I, Machine);
+    Longest = std::max(Longest, Start);
+  }
+  return Longest;
 }
 
 /// The longest path from \p Phi to its value in the next iteration.
-static double chainLatency(const Plan &P, PHINode &Phi, const Core &Machine) {
+static double chainLatency(const Plan &P, PHINode &Phi,
+                           const CoreModel &Machine) {
   DenseMap<Value *, double> Ready{{&Phi, 0}};
   for (auto &[I, Inputs] : P.Work)
     for (Instruction *Input : Inputs)
@@ -165,13 +123,37 @@ static double chainLatency(const Plan &P, PHINode &Phi, const Core &Machine) {
   return Ready.lookup(Phi.getIncomingValueForBlock(P.L->getLoopLatch()));
 }
 
+/// The counts of lanes that countInVectors is likely to take.
+static unsigned summedCounts(const Plan &P) {
+  return P.L->getNumBlocks() > 1
+             ? 0
+             : count_if(P.Work.keys(), [](Instruction *I) {
+                 if (!calls(I, RowId::CntP) || !I->hasOneUse())
+                   return false;
+                 Instruction *Sum = I->user_back();
+                 if (isa<TruncInst>(Sum) && Sum->hasOneUse())
+                   Sum = Sum->user_back();
+                 return Sum->getOpcode() == Instruction::Add &&
+                        all_of(Sum->users(), IsaPred<PHINode>);
+               });
+}
+
 double estimateCycles(const Plan &P, Candidate How) {
-  Core Machine = coreOf(*P.L->getHeader()->getParent());
+  const CoreModel &Machine = CoreModel::of(*P.L->getHeader()->getParent());
   Mix Total = essentialWork(P);
   if (How.Copies)
     addSplitOverhead(P, How.Copies, Total);
   else
     addWrittenOverhead(P, Total);
+
+  if (double Counts = summedCounts(P); Counts * How.Copies >= MinCounts) {
+    Mix InVector = Total;
+    InVector[Work::Count] -= Counts;
+    InVector[Work::Scalar] -= Counts;
+    InVector[Work::Simple] += Counts + 1.0 / How.Copies;
+    if (Machine.cycles(InVector) < Machine.cycles(Total))
+      Total = InVector;
+  }
 
   double Chain = 0;
   for (PHINode &Phi : P.L->getHeader()->phis()) {
@@ -182,12 +164,19 @@ double estimateCycles(const Plan &P, Candidate How) {
       Chain = std::max(Chain, chainLatency(P, Phi, Machine) /
                                   (IsSplit ? How.Parts : 1));
   }
-  double Issue =
-      (Total.Vector + Total.Memory + Total.Scalar) / Machine.IssueWidth;
-  double Bound = std::max({Issue, Total.Vector / Machine.VectorPipes,
-                           Total.Memory / Machine.MemoryPipes, Chain});
+  double Issue = Machine.issueCycles(Total);
+  double Bound = std::max(Machine.cycles(Total), Chain);
+  // An in-order core overlaps only the iterations that the compiler mixes.
+  if (Machine.isInOrder())
+    Bound = std::max(Bound,
+                     iterationLatency(P, Machine) / std::max(How.Copies, 1U));
   // The limits that do not bind still get in each other's way.
   return 0.7 * Bound + 0.3 * Issue + 0.05 * Chain;
+}
+
+/// Each limit takes about a cycle to test.
+static double setupCycles(const Plan &P) {
+  return SetupCycles + P.Bounds.all().size() - 1;
 }
 
 static unsigned bodySize(const Plan &P) {
@@ -195,7 +184,7 @@ static unsigned bodySize(const Plan &P) {
                   [&](Instruction *I) { return !isFree(P, *I); });
 }
 
-SmallVector<Candidate> candidatesFor(const Plan &P, const Hints &Asked,
+SmallVector<Candidate> candidatesFor(const Plan &P, Hints Asked,
                                      bool KeepSmall) {
   SmallVector<Candidate> Result;
   if (!Asked.Forced) {
@@ -208,6 +197,9 @@ SmallVector<Candidate> candidatesFor(const Plan &P, const Hints &Asked,
     }
   }
   unsigned Size = bodySize(P);
+  // The back end's time grows faster than the size of a block.
+  Asked.MinCopies = std::min(Asked.MinCopies,
+                             std::max(MaxForcedSize / std::max(Size, 1U), 2U));
   unsigned Carried = count_if(P.L->getHeader()->phis(), [](PHINode &Phi) {
     return Phi.getType()->isVectorTy() && !isPredicate(&Phi);
   });
@@ -257,7 +249,7 @@ Candidate choose(const Plan &P, ArrayRef<Candidate> Candidates,
   std::optional<uint64_t> Known = P.Bounds.iterationsAt(
       std::clamp(TuningVScale, P.VScale.Min, P.VScale.Max));
   if (!Known)
-    Known = getLoopEstimatedTripCount(P.L);
+    Known = P.ExpectedTrips;
   double Trips = Known.value_or(TypicalTrips);
   double Written = CyclesOf({});
   unsigned Size = bodySize(P);
@@ -268,13 +260,54 @@ Candidate choose(const Plan &P, ArrayRef<Candidate> Candidates,
     bool HasTail = !P.needsNoTail(How.Copies);
     double InTail = Known ? *Known % How.Copies : (How.Copies - 1) / 2.0;
     double Cycles = (Trips - InTail) * CyclesOf(How) + InTail * Written +
-                    (HasTail ? SetupCycles : 0) +
+                    (HasTail ? setupCycles(P) : 0) +
                     (How.Parts - 1) * P.Accumulators.size();
     unsigned Growth = Size * (How.Copies - !HasTail) + (HasTail ? 16 : 0);
     return Cycles * (1 + SizePrice * Growth);
   };
   SmallVector<double> Scores(map_range(Candidates, Score));
   return Candidates[min_element(Scores) - Scores.begin()];
+}
+
+Candidate withBlocks(const Plan &P, Candidate How) {
+  if (How.Copies < 2 || P.exactSpan(How.Copies) ||
+      !isPowerOfTwo(times(P.Bounds.primary()->Speed, How.Copies)) ||
+      !isPowerOf2_32(How.Copies))
+    return How;
+  double Written = estimateCycles(P, {}), InBody = estimateCycles(P, How),
+         InBlock = estimateCycles(P, {How.Copies, 1});
+  const CoreModel &Machine = CoreModel::of(*P.L->getHeader()->getParent());
+  Mix Test, Steps;
+  Test[Work::Count] = Test[Work::Scalar] = Test[Work::Branch] = 1;
+  Steps[Work::Scalar] = P.Streams.size();
+  double TestCycles = Machine.issueCycles(Test),
+         StepCycles = Machine.issueCycles(Steps);
+
+  auto Time = [&](Candidate With, unsigned Trips) {
+    // The last vector of a predicated loop is seldom full.
+    unsigned Full = Trips - !P.FullPredicates.empty();
+    if (Full < With.threshold())
+      return Trips * Written;
+    unsigned Rest = Full % With.Copies, Blocked = Rest & -With.leastCopies();
+    return setupCycles(P) + (Full - Rest) * InBody + Blocked * InBlock +
+           (Trips - Full + Rest - Blocked) * Written +
+           (With.Blocks + With.SkipsBody) * TestCycles +
+           popcount(Blocked) * StepCycles;
+  };
+  unsigned Size = bodySize(P);
+  auto Score = [&](Candidate With) {
+    double Sum = 0;
+    for (unsigned Trips : seq(FewestTrips, MostTrips))
+      Sum += (Time(With, Trips) + CallCycles) / (Trips * Written + CallCycles) /
+             Trips;
+    return Sum * (1 + BlockPrice * Size * (With.Copies - With.leastCopies()));
+  };
+  SmallVector<Candidate> Choices{How};
+  for (unsigned Blocks = 1; How.Copies >> Blocks; ++Blocks)
+    for (bool SkipsBody : {false, true})
+      Choices.push_back({How.Copies, How.Parts, Blocks, SkipsBody});
+  SmallVector<double> Scores(map_range(Choices, Score));
+  return Choices[min_element(Scores) - Scores.begin()];
 }
 
 } // namespace svefold

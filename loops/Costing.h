@@ -10,7 +10,7 @@ namespace svefold {
 
 /// The legal ways to compile the loop, smallest first. The loop as written
 /// leads the list unless a split is forced.
-llvm::SmallVector<Candidate> candidatesFor(const Plan &P, const Hints &Asked,
+llvm::SmallVector<Candidate> candidatesFor(const Plan &P, Hints Asked,
                                            bool KeepSmall);
 
 /// Cycles for each iteration of the source loop, from its instruction mix and
@@ -23,6 +23,9 @@ double estimateCycles(const Plan &P, Candidate How);
 Candidate choose(const Plan &P, llvm::ArrayRef<Candidate> Candidates,
                  unsigned TuningVScale,
                  llvm::function_ref<double(Candidate)> CyclesOf);
+
+/// \p How with as many blocks after its body as repay their size.
+Candidate withBlocks(const Plan &P, Candidate How);
 
 } // namespace svefold
 

@@ -1,11 +1,19 @@
 // Steers the back end's treatment of loops, once no IR pass is left to undo it.
 
 #include "intrinsics/Operation.h"
+#include "intrinsics/analysis/Cost.h"
+#include "intrinsics/analysis/Predicates.h"
 #include "intrinsics/analysis/While.h"
+#include "loops/Bases.h"
+#include "loops/Broadcasts.h"
 #include "loops/Chains.h"
+#include "loops/Destinations.h"
 #include "loops/Hints.h"
+#include "loops/LaneCounts.h"
 #include "loops/Loops.h"
 #include "loops/SteadyState.h"
+#include "llvm/Analysis/OptimizationRemarkEmitter.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
@@ -22,6 +30,14 @@ static bool startsWith(Instruction &Predicate, CmpPredicate Order) {
   return W && W->countsUpBelow() &&
          CmpPredicate::getMatching(Order, W->Signed ? ICmpInst::ICMP_SLT
                                                     : ICmpInst::ICMP_ULT);
+}
+
+/// Whether \p I tests the bits between the lanes of a predicate. A `while`
+/// clears them, but after a phi the back end does so again with an `and`.
+static bool testsWholePredicate(Instruction &I) {
+  if (calls(&I, RowId::PTestAny))
+    return !widensFreely(I.getOperand(1));
+  return calls(&I, RowId::PTestFirst) || calls(&I, RowId::PTestLast);
 }
 
 /// Makes the next iteration's predicate at the bottom of a `for` loop, where
@@ -56,7 +72,10 @@ static bool exitOnWhileFlags(Loop &L) {
   if (Found == Header->end() ||
       !is_contained({2U, 4U, 8U, 16U}, lanesPerGranule(Found->getType())) ||
       any_of(Found->users(), [&](User *U) {
-        return !L.contains(cast<Instruction>(U)) || isa<PHINode>(U);
+        auto &Reader = *cast<Instruction>(U);
+        return !L.contains(&Reader) || isa<PHINode>(U) ||
+               (lanesPerGranule(Found->getType()) < 16 &&
+                testsWholePredicate(Reader));
       }))
     return false;
 
@@ -82,6 +101,44 @@ static bool exitOnWhileFlags(Loop &L) {
     Branch->swapSuccessors();
   Compare->eraseFromParent();
   return true;
+}
+
+/// Compares and `while`s clear the bits between their lanes, but the back end
+/// forgets that at a phi. One of svbool_t needs no `and`.
+static bool widenPredicatePhis(Function &F) {
+  auto Widens = [](User *U) { return calls(U, RowId::ToSvbool); };
+  auto ComesWide = [](Value *V) {
+    return widensFreely(V) && !isa<InvokeInst>(V);
+  };
+  SmallVector<PHINode *> Narrow;
+  for (BasicBlock &Block : F)
+    for (PHINode &Phi : Block.phis())
+      if (isPredicate(&Phi) && lanesPerGranule(Phi.getType()) < 16 &&
+          !Block.isEHPad() && any_of(Phi.users(), Widens) &&
+          all_of(Phi.incoming_values(), ComesWide))
+        Narrow.push_back(&Phi);
+  for (PHINode *Phi : Narrow) {
+    IRBuilder<> B(Phi);
+    PHINode *Wide =
+        B.CreatePHI(vectorOf(B.getInt1Ty(), 16), Phi->getNumIncomingValues());
+    for (auto [V, From] : zip(Phi->incoming_values(), Phi->blocks())) {
+      auto *Made = dyn_cast<Instruction>(V);
+      B.SetInsertPoint(Made ? Made->getNextNode() : From->getTerminator());
+      int Seen = Wide->getBasicBlockIndex(From);
+      Wide->addIncoming(Seen < 0 ? castPredicate(B, V, Wide->getType())
+                                 : Wide->getIncomingValue(Seen),
+                        From);
+    }
+    for (User *U : make_early_inc_range(Phi->users()))
+      if (Widens(U)) {
+        U->replaceAllUsesWith(Wide);
+        cast<Instruction>(U)->eraseFromParent();
+      }
+    B.SetInsertPoint(Phi->getParent()->getFirstInsertionPt());
+    Phi->replaceAllUsesWith(castPredicate(B, Wide, Phi->getType()));
+    Phi->eraseFromParent();
+  }
+  return !Narrow.empty();
 }
 
 /// Hides a value from strength reduction and instruction selection, which do
@@ -132,12 +189,11 @@ static void pinCounters(Loop &L) {
 
 /// Under an all-true predicate, `count += svcntp(...)` would become `incp`,
 /// whose latency, up to 7 cycles, is then on the chain in place of an add's.
-static void pinLaneCounts(Loop &L) {
-  for (BasicBlock *Block : L.blocks())
-    for (Instruction &I : *Block)
-      if (calls(&I, RowId::CntP) && I.hasOneUse() &&
-          match(I.user_back(), m_Add(m_Value(), m_Value())))
-        pin(I);
+static void pinLaneCounts(Function &F) {
+  for (Instruction &I : instructions(F))
+    if (calls(&I, RowId::CntP) && I.hasOneUse() &&
+        match(I.user_back(), m_Add(m_Value(), m_Value())))
+      pin(I);
 }
 
 /// Instruction selection makes one `rdvl` or `cntw` of a multiple of vscale
@@ -169,28 +225,62 @@ static void localiseVScale(Function &F) {
 
 PreservedAnalyses FinishLoopsPass::run(Function &F,
                                        FunctionAnalysisManager &AM) {
+  auto &LI = AM.getResult<LoopAnalysis>(F);
   bool Changed = false, HasSplit = false;
-  for (Loop *L : AM.getResult<LoopAnalysis>(F).getLoopsInPreorder()) {
-    if (!L->isInnermost() || !L->getLoopLatch())
-      continue;
+  auto Try = [&](Transform Which, BasicBlock &Where,
+                 function_ref<bool()> Apply) {
+    if (!AddsIntrinsics || !Allowed.has(Which) || !Apply())
+      return;
+    Changed = true;
+    OptimizationRemarkEmitter(&F, nullptr).emit([&] {
+      return remarkOf(Which, Where);
+    });
+  };
+  SmallVector<Loop *> Written;
+  for (Loop *L : LI.getLoopsInPreorder())
+    if (L->isInnermost() && L->getLoopLatch() &&
+        (isSplitPart(*L) || !isAutoVectorised(*L)))
+      Written.push_back(L);
+
+  // This comes first, while ScalarEvolution is up to date.
+  for (Loop *L : Written)
+    if (!isSplitPart(*L))
+      Try(Transform::SharedBases, *L->getHeader(), [&] {
+        return shareBases(*L, AM.getResult<ScalarEvolutionAnalysis>(F));
+      });
+  for (Loop *L : Written) {
     HasSplit |= isSplitPart(*L);
-    if (!isSplitPart(*L) && isAutoVectorised(*L))
-      continue;
     Changed |= shortenChains(*L);
     if (isSplitPart(*L, SplitPart::Body)) {
+      Try(Transform::VectorCounts, *L->getHeader(), [&] {
+        return countInVectors(*L, LI, AM.getResult<DominatorTreeAnalysis>(F));
+      });
       pinPointers(*L);
-      pinLaneCounts(*L);
     }
     if (isSplitPart(*L, SplitPart::Tail))
       pinCounters(*L);
     if (AddsIntrinsics)
       Changed |= exitOnWhileFlags(*L);
   }
-  if (HasSplit)
+  for (BasicBlock &Block : F) {
+    Try(Transform::BroadcastLoads, Block,
+        [&] { return broadcastFromMemory(Block); });
+    // The blocks that follow an unrolled body are in no loop of their own.
+    if (!HasSplit && !LI.getLoopFor(&Block))
+      continue;
+    Try(Transform::OwnDestinations, Block,
+        [&] { return !F.hasOptSize() && chooseDestinations(Block); });
+    if (AddsIntrinsics && Allowed.has(Transform::SharedBases))
+      Changed |= localiseOffsets(Block);
+  }
+  if (AddsIntrinsics && !Written.empty())
+    Changed |= widenPredicatePhis(F);
+  if (HasSplit) {
+    pinLaneCounts(F);
     localiseVScale(F);
-  if (!Changed && !HasSplit)
-    return PreservedAnalyses::all();
-  return PreservedAnalyses().preserveSet<CFGAnalyses>();
+  }
+  return Changed || HasSplit ? PreservedAnalyses::none()
+                             : PreservedAnalyses::all();
 }
 
 } // namespace svefold

@@ -8,7 +8,11 @@ namespace svefold {
 
 static constexpr StringLiteral Prefix = "llvm.loop.svefold.split.",
                                Enable = "llvm.loop.svefold.split.enable";
+static constexpr char CaseMarker[] = "llvm.loop.svefold.case";
 static constexpr unsigned MaxForcedCopies = 64;
+/// Of more versions than this, each is unrolled little, to keep their sum
+/// small.
+static constexpr unsigned FewCases = 4;
 
 static StringRef markerOf(SplitPart Part) {
   return Part == SplitPart::Body ? "llvm.loop.svefold.body"
@@ -67,6 +71,8 @@ Hints::Hints(const Loop &L) {
     MinCopies = 2;
   else if (Read("llvm.loop.unroll.disable") || OnlyForced)
     MaxCopies = 1;
+  else if (Read(CaseMarker) > FewCases)
+    MaxCopies = 2;
 
   if (readAttribute(LoopID, Enable) == 0u || (OnlyForced && !Forced))
     Veto = "its metadata forbids it";
@@ -103,6 +109,12 @@ void dropSplitRequest(Loop &L) {
   L.setLoopID(makePostTransformationMetadata(L.getHeader()->getContext(),
                                              L.getLoopID(), {Enable}, {}));
 }
+
+void markAsCase(Loop &L, unsigned Versions) {
+  addStringMetadataToLoop(&L, CaseMarker, Versions);
+}
+
+bool isCase(const Loop &L) { return findAttribute(L.getLoopID(), CaseMarker); }
 
 bool isSplitPart(const Loop &L, SplitPart Part) {
   return findAttribute(L.getLoopID(), markerOf(Part));

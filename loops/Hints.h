@@ -31,6 +31,9 @@ llvm::MDNode *followupLoopID(llvm::LLVMContext &Context, llvm::MDNode *Original,
 bool asksForSplit(llvm::MDNode *LoopID);
 /// Removes that request, so that a link does not repeat the warning about it.
 void dropSplitRequest(llvm::Loop &L);
+/// Notes that \p L is one of \p Versions that stand for a single source loop.
+void markAsCase(llvm::Loop &L, unsigned Versions);
+bool isCase(const llvm::Loop &L);
 bool isSplitPart(const llvm::Loop &L);
 bool isSplitPart(const llvm::Loop &L, SplitPart Part);
 /// Whether LLVM's vectoriser made \p L.

@@ -49,6 +49,11 @@ void LimitSet::add(ArrayRef<Limit> More) {
     if (!New.Speed && !New.Gap &&
         SE->isKnownPredicate(orderOf(New), New.Low, New.High))
       continue;
+    // Constants that are in order at both ends are so at every vector length.
+    if (!New.Speed && New.iterationsAt(VScale.Min, VScale) == UINT64_MAX &&
+        New.iterationsAt(VScale.Max, VScale) == UINT64_MAX &&
+        SE->isKnownNonNegative(New.Low) && SE->isKnownNonNegative(New.High))
+      continue;
     auto Stronger =
         find_if(Members, [&](const Limit &Old) { return implies(Old, New); });
     if (Stronger != Members.end()) {

@@ -1,16 +1,19 @@
 #include "loops/Loops.h"
 #include "intrinsics/Changes.h"
 #include "intrinsics/Target.h"
+#include "loops/Cases.h"
 #include "loops/Costing.h"
 #include "loops/Hoist.h"
 #include "loops/Nest.h"
 #include "loops/Search.h"
 #include "loops/Split.h"
 #include "loops/SteadyState.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ProfileSummaryInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
@@ -31,7 +34,7 @@ namespace svefold {
 /// A loop entered this many times less often than its function is cold.
 static constexpr unsigned ColdRatio = 1000;
 /// Each versioned nest costs a fresh dominator tree.
-static constexpr unsigned MaxGuardsHoisted = 8;
+static constexpr unsigned MaxGuardsHoisted = 8, MaxLoopsByCase = 8;
 
 LoopsPass::LoopsPass(LoopOptions Opts, FunctionPassManager FoldBodies,
                      FunctionPassManager Finish)
@@ -113,6 +116,18 @@ static void reportSplit(const Plan &P, Candidate How, bool Searched,
       Remark << ", chosen by search";
     return Remark;
   });
+  auto Report = [&](Transform Which, bool Applies) {
+    if (Applies)
+      ORE.emit([&] { return remarkOf(Which, *P.L->getLoopLatch()); });
+  };
+  Report(Transform::EarlyExits, P.HasOpenExit);
+  Report(Transform::Reloads, !P.Reloaded.loads().empty());
+  Report(Transform::Blocks, How.Blocks);
+  Report(Transform::VariableSteps, P.Guessed.has_value());
+  Report(Transform::FloatExtremes,
+         How.Parts > 1 && any_of(P.Accumulators, [](const Accumulator &Acc) {
+           return !Acc.Flags.allowReassoc();
+         }));
 }
 
 static void hoistGuards(Function &F, ArrayRef<BranchInst *> Guards) {
@@ -159,6 +174,72 @@ static bool prepareLoops(Function &F, FunctionAnalysisManager &AM,
   return Changed;
 }
 
+/// Whether an outer loop starts this one again from where it last stopped, as a
+/// merge or a tokeniser does. Such a search seldom gets far.
+static bool resumesSearch(const Plan &P) {
+  Loop *Outer = P.L->getParentLoop();
+  if (!P.HasOpenExit || !Outer || P.ExpectedTrips)
+    return false;
+  const Limit &Bound = *P.Bounds.primary();
+  return any_of(ArrayRef<const SCEV *>{Bound.Low, Bound.High},
+                [&](const SCEV *End) {
+                  return SCEVExprContains(End, [&](const SCEV *S) {
+                    auto *Leaf = dyn_cast<SCEVUnknown>(S);
+                    return Leaf && !Outer->isLoopInvariant(Leaf->getValue()) &&
+                           !isa<LoadInst>(Leaf->getValue());
+                  });
+                });
+}
+
+/// Takes the loop's reloads as constant if it can be planned so.
+static Expected<Plan> bestPlan(Loop &L, FunctionAnalysisManager &AM,
+                               Transforms Allowed, bool KeepSmall) {
+  Function &F = *L.getHeader()->getParent();
+  auto &LI = AM.getResult<LoopAnalysis>(F);
+  auto &DT = AM.getResult<DominatorTreeAnalysis>(F);
+  auto &SE = AM.getResult<ScalarEvolutionAnalysis>(F);
+  if (Allowed.has(Transform::Reloads) && !KeepSmall && L.isInnermost() &&
+      L.isLoopSimplifyForm()) {
+    Reloads Reloaded(L, DT, LI);
+    if (!Reloaded.loads().empty())
+      if (std::optional<Plan> P =
+              expectedToOptional(makePlan(L, LI, DT, SE, Allowed, Reloaded)))
+        return std::move(*P);
+    Reloaded.abandon();
+  }
+  return makePlan(L, LI, DT, SE, Allowed);
+}
+
+/// Takes an invariant choice out of each predicated loop that has one.
+static bool separateCases(Function &F, FunctionAnalysisManager &AM) {
+  auto &LI = AM.getResult<LoopAnalysis>(F);
+  auto &DT = AM.getResult<DominatorTreeAnalysis>(F);
+  SmallVector<std::pair<Loop *, Instruction *>> Found;
+  for (Loop *L : LI.getLoopsInPreorder())
+    if (Found.size() < MaxLoopsByCase && L->isInnermost() && !isSplitPart(*L) &&
+        !isCase(*L) && !isAutoVectorised(*L) && hasOwnWhile(*L, LI) &&
+        !hasOwn(*L, LI, callsSME) && Hints(*L).Veto.empty())
+      if (Instruction *Choice = invariantChoice(*L, DT);
+          Choice && !isCold(*L, AM) &&
+          mayMake(
+              {Change::Loop, nameOf(Transform::Cases), F, L->getStartLoc()}))
+        Found.emplace_back(L, Choice);
+  if (Found.empty())
+    return false;
+  for (auto [L, Choice] : Found)
+    AM.getResult<OptimizationRemarkEmitterAnalysis>(F).emit(
+        [&, Where = Choice->getParent()] {
+          return remarkOf(Transform::Cases, *Where);
+        });
+  for (auto [L, Choice] : Found)
+    versionByCase(*L, *Choice, LI, DT);
+  AM.invalidate(F, PreservedAnalyses::none());
+  SimplifyCFGPass().run(F, AM);
+  AM.invalidate(F, PreservedAnalyses::none());
+  prepareLoops(F, AM, /*KeepSmall=*/false);
+  return true;
+}
+
 /// Plans every loop of one level before it changes any, so that one set of
 /// analyses serves them all.
 bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
@@ -181,16 +262,17 @@ bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
     if (Loop *Parent = L->getParentLoop();
         Parent && isSplitPart(*Parent, SplitPart::Tail) && !Asked.Forced)
       continue;
-    Expected<Plan> P =
-        Asked.Veto.empty()
-            ? makePlan(*L, LI, AM.getResult<DominatorTreeAnalysis>(F),
-                       AM.getResult<ScalarEvolutionAnalysis>(F))
-            : createStringError(Asked.Veto);
+    bool KeepSmall = Opts.KeepSmall || F.hasOptSize() ||
+                     (L->getLoopPreheader() && isCold(*L, AM));
+    Expected<Plan> P = Asked.Veto.empty()
+                           ? bestPlan(*L, AM, Opts.Allowed, KeepSmall)
+                           : createStringError(Asked.Veto);
     if (!P) {
       reportUnsplit(*L, toString(P.takeError()), ORE);
       continue;
     }
 
+    scope_exit Undo([&] { P->Reloaded.abandon(); });
     if (!Asked.Forced && (P->IsRemainder || !P->stepsByVectors())) {
       reportUnsplit(*L,
                     P->IsRemainder ? "it is the tail of the loop before it"
@@ -199,7 +281,11 @@ bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
       continue;
     }
 
-    bool KeepSmall = Opts.KeepSmall || F.hasOptSize() || isCold(*L, AM);
+    if (!Asked.Forced && resumesSearch(*P)) {
+      reportUnsplit(*L, "it is one of many short searches", ORE);
+      continue;
+    }
+
     SmallVector<Candidate> Candidates = candidatesFor(*P, Asked, KeepSmall);
     std::optional<Measurements> Measured;
     if (Opts.Search && Candidates.size() > 1)
@@ -226,9 +312,12 @@ bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
                     ORE);
       continue;
     }
+    if (Opts.Allowed.has(Transform::Blocks) && !Asked.Forced)
+      Best = withBlocks(*P, Best);
     if (!mayMake({Change::Loop, "split", F, L->getStartLoc()}))
       continue;
     reportSplit(*P, Best, Measured.has_value(), ORE);
+    Undo.release();
     Chosen.emplace_back(std::move(*P), Best);
   }
   if (Chosen.empty())
@@ -236,8 +325,10 @@ bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
 
   markVScaleDefined(F);
   SmallVector<BranchInst *> Guards;
-  for (auto &[P, How] : Chosen)
+  for (auto &[P, How] : Chosen) {
     Guards.push_back(split(P, How));
+    P.Reloaded.restore();
+  }
   AM.invalidate(F, PreservedAnalyses::none());
   if (!Opts.KeepSmall && !F.hasOptSize())
     hoistGuards(F, Guards);
@@ -251,6 +342,8 @@ PreservedAnalyses LoopsPass::run(Function &F, FunctionAnalysisManager &AM) {
     return PreservedAnalyses::all();
   unsigned TrialsLeft = MaxTrialsPerFunction;
   bool Changed = prepareLoops(F, AM, Opts.KeepSmall || F.hasOptSize());
+  if (Opts.Allowed.has(Transform::Cases) && !Opts.KeepSmall && !F.hasOptSize())
+    Changed |= separateCases(F, AM);
   Changed |= splitLoops(F, AM, Level::Outer, TrialsLeft);
   Changed |= splitLoops(F, AM, Level::Innermost, TrialsLeft);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();

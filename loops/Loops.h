@@ -3,6 +3,7 @@
 #ifndef SVEFOLD_LOOPS_LOOPS_H
 #define SVEFOLD_LOOPS_LOOPS_H
 
+#include "loops/Transforms.h"
 #include "llvm/IR/PassManager.h"
 
 namespace svefold {
@@ -12,6 +13,7 @@ struct LoopOptions {
   bool Search = false;
   /// The pipeline optimises for size.
   bool KeepSmall = false;
+  Transforms Allowed;
 };
 
 /// svefold-loops: plans each SVE loop, and splits and unrolls those that gain.
@@ -41,9 +43,10 @@ private:
 struct FinishLoopsPass : llvm::PassInfoMixin<FinishLoopsPass> {
   /// False where the output is to be generic IR.
   bool AddsIntrinsics;
+  Transforms Allowed;
 
-  explicit FinishLoopsPass(bool AddsIntrinsics = true)
-      : AddsIntrinsics(AddsIntrinsics) {}
+  explicit FinishLoopsPass(bool AddsIntrinsics = true, Transforms Allowed = {})
+      : AddsIntrinsics(AddsIntrinsics), Allowed(Allowed) {}
   llvm::PreservedAnalyses run(llvm::Function &F,
                               llvm::FunctionAnalysisManager &AM);
   static llvm::StringRef name() { return "svefold-finish-loops"; }

@@ -1,4 +1,5 @@
 #include "loops/MachineModel.h"
+#include "loops/CoreModel.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
@@ -83,15 +84,23 @@ static Expected<double> simulate(ArrayRef<MCInst> Loop,
     return createStringError("the CPU has no scheduling model");
   std::unique_ptr<MCInstrAnalysis> Analysis(
       TM.getTarget().createMCInstrAnalysis(&Info));
+  const MCRegisterInfo &Registers = *TM.getMCRegisterInfo();
   mca::InstrumentManager Instruments(Subtarget, Info);
-  mca::InstrBuilder Builder(Subtarget, Info, *TM.getMCRegisterInfo(),
-                            Analysis.get(), Instruments, /*CallLatency=*/100);
+  mca::InstrBuilder Builder(Subtarget, Info, Registers, Analysis.get(),
+                            Instruments, /*CallLatency=*/100);
   SmallVector<std::unique_ptr<mca::Instruction>> Sequence;
   for (const MCInst &Inst : Loop) {
     // MCA warns of these on the standard error stream.
     const MCInstrDesc &Description = Info.get(Inst.getOpcode());
     if (Description.isCall() || Description.isReturn())
       return createStringError("it calls or returns");
+    // MCA describes an opcode by its first instance, less any zero register.
+    MCInst General = Inst;
+    for (MCOperand &Operand : General)
+      if (Operand.isReg() && Operand.getReg() &&
+          Registers.isConstant(Operand.getReg()))
+        Operand.setReg(Registers.getRARegister());
+    consumeError(Builder.createInstruction(General, {}).takeError());
     auto Modelled = Builder.createInstruction(Inst, {});
     if (!Modelled)
       return Modelled.takeError();
@@ -100,7 +109,7 @@ static Expected<double> simulate(ArrayRef<MCInst> Loop,
 
   // The difference between two runs leaves out filling and draining the core.
   auto Run = [&](unsigned Count) {
-    mca::Context Hardware(*TM.getMCRegisterInfo(), Subtarget);
+    mca::Context Hardware(Registers, Subtarget);
     mca::CircularSourceMgr Source(Sequence, Count);
     mca::CustomBehaviour Behaviour(Subtarget, Source, Info);
     mca::PipelineOptions Defaults(0, 0, 0, 0, 0, 0, /*NoAlias=*/true);
@@ -123,14 +132,8 @@ Expected<std::unique_ptr<TargetMachine>> machineFor(const Function &F) {
       TargetRegistry::lookupTarget(M.getTargetTriple(), Why);
   if (!Backend)
     return createStringError(Why);
-  StringRef CPU = F.getFnAttribute("tune-cpu").getValueAsString();
-  if (CPU.empty())
-    CPU = F.getFnAttribute("target-cpu").getValueAsString();
-  // The generic model is of a small in-order core, which few SVE users have.
-  if (CPU.empty() || CPU == "generic")
-    CPU = "neoverse-v2";
   return std::unique_ptr<TargetMachine>(Backend->createTargetMachine(
-      M.getTargetTriple(), CPU,
+      M.getTargetTriple(), tunedCPU(F),
       F.getFnAttribute("target-features").getValueAsString(), {}, Reloc::PIC_));
 }
 

@@ -17,10 +17,12 @@ namespace svefold {
 /// drops.
 static constexpr unsigned MaxCopiedSize = 200;
 
-static bool isWorthCopying(const Loop &Outer, const LoopInfo &LI) {
+static bool isWorthCopying(const Loop &Outer, const BranchInst &Guard,
+                           const LoopInfo &LI, const DominatorTree &DT) {
   unsigned Size = 0;
   for (BasicBlock *Block : Outer.blocks()) {
-    if (!isSplitPart(*LI.getLoopFor(Block), SplitPart::Body))
+    if (!isSplitPart(*LI.getLoopFor(Block), SplitPart::Body) &&
+        !DT.dominates(Guard.getSuccessor(0), Block))
       Size += Block->sizeWithoutDebug();
     for (Instruction &I : *Block)
       if (auto *Call = dyn_cast<CallBase>(&I);
@@ -32,12 +34,30 @@ static bool isWorthCopying(const Loop &Outer, const LoopInfo &LI) {
          !hasDisableAllTransformsHint(&Outer);
 }
 
+BasicBlock *cloneVersion(Loop &L, StringRef Suffix, ValueToValueMapTy &Map,
+                         LoopInfo &LI, DominatorTree &DT) {
+  BasicBlock *Entry = L.getLoopPreheader();
+  SmallVector<BasicBlock *> Blocks;
+  cloneLoopWithPreheader(Entry, Entry->getSinglePredecessor(), &L, Map, Suffix,
+                         &LI, &DT, Blocks);
+  remapInstructionsInBlocks(Blocks, Map);
+  SmallVector<Loop::Edge> Exits;
+  L.getExitEdges(Exits);
+  for (auto [From, To] : Exits)
+    for (PHINode &Phi : To->phis()) {
+      Value *Out = Phi.getIncomingValueForBlock(From);
+      Value *Clone = Map.lookup(Out);
+      Phi.addIncoming(Clone ? Clone : Out, cast<BasicBlock>(Map[From]));
+    }
+  return cast<BasicBlock>(Map[Entry]);
+}
+
 bool hoistGuard(BranchInst &Guard, LoopInfo &LI, DominatorTree &DT) {
   Value *Condition = Guard.getCondition();
   Loop *Outer = nullptr;
   bool Moved = false;
   for (Loop *L = LI.getLoopFor(Guard.getParent());
-       L && !isa<Constant>(Condition) && isWorthCopying(*L, LI);
+       L && !isa<Constant>(Condition) && isWorthCopying(*L, Guard, LI, DT);
        L = L->getParentLoop()) {
     simplifyLoop(L, &DT, &LI, nullptr, nullptr, nullptr, false);
     if (!L->isLoopSimplifyForm() || !L->makeLoopInvariant(Condition, Moved))
@@ -51,21 +71,12 @@ bool hoistGuard(BranchInst &Guard, LoopInfo &LI, DominatorTree &DT) {
   BasicBlock *Test = Outer->getLoopPreheader();
   BasicBlock *Long = SplitBlock(Test, Test->getTerminator(), &DT, &LI);
   ValueToValueMapTy Map;
-  SmallVector<BasicBlock *> Blocks;
-  cloneLoopWithPreheader(Long, Test, Outer, Map, ".short", &LI, &DT, Blocks);
-  remapInstructionsInBlocks(Blocks, Map);
-  SmallVector<Loop::Edge> Exits;
-  Outer->getExitEdges(Exits);
-  for (auto [From, To] : Exits)
-    for (PHINode &Phi : To->phis()) {
-      Value *Out = Phi.getIncomingValueForBlock(From);
-      Value *Clone = Map.lookup(Out);
-      Phi.addIncoming(Clone ? Clone : Out, cast<BasicBlock>(Map[From]));
-    }
+  BasicBlock *Short = cloneVersion(*Outer, ".short", Map, LI, DT);
 
   Test->getTerminator()->eraseFromParent();
   IRBuilder<> B(Test);
-  B.CreateCondBr(Condition, Long, cast<BasicBlock>(Map[Long]));
+  B.CreateCondBr(Condition, Long, Short,
+                 Guard.getMetadata(LLVMContext::MD_prof));
   cast<BranchInst>(Map[&Guard])->setCondition(B.getFalse());
   Guard.setCondition(B.getTrue());
   return true;

@@ -21,6 +21,11 @@ static raw_ostream &operator<<(raw_ostream &OS, Quantity Q) {
 void Plan::print(raw_ostream &OS) const {
   if (IsRemainder)
     OS << "  tail of an earlier loop\n";
+  if (Guessed)
+    OS << "  if " << asOperand(Guessed->Variable) << " is " << Guessed->Holds
+       << '\n';
+  if (HasOpenExit)
+    OS << "  an exit depends on the data\n";
   for (const Limit &Bound : Bounds.all())
     OS << "  limit " << *Bound.Low << (Bound.Signed ? " <=s " : " <=u ")
        << *Bound.High << ", speed " << Bound.Speed << ", gap " << Bound.Gap

@@ -11,6 +11,7 @@ class Function;
 class SCEV;
 class ScalarEvolution;
 class Type;
+class Value;
 } // namespace llvm
 
 namespace svefold {
@@ -29,6 +30,18 @@ inline Quantity positivePart(Quantity Q) {
   return Quantity::get(std::max<int64_t>(Q.getFixed(), 0),
                        std::max<int64_t>(Q.getScalable(), 0));
 }
+
+/// At every vector length, since vscale is one itself.
+inline bool isPowerOfTwo(Quantity Q) {
+  return !(Q.getFixed() && Q.getScalable()) &&
+         llvm::isPowerOf2_64(valueAt(Q, 1));
+}
+
+/// A variable that probably holds a vector length.
+struct Guess {
+  llvm::Value *Variable;
+  Quantity Holds;
+};
 
 /// The whole number that gives \p Q when multiplied by \p Unit.
 std::optional<int64_t> ratio(Quantity Q, Quantity Unit);

@@ -1,29 +1,45 @@
-//   preheader --too short--------------------+
-//       |                                    |
-//     check   --a further limit fails------> resume --> tail (the loop as it
-//       |                                    |            |   was written)
-//     setup --> body, unrolled --> middle ---+            v
-//                                     +---------------> exit
+//   preheader --too short-------------------------------+
+//       |                                               |
+//     check   --a further limit fails-----------------> resume --> tail (as it
+//       |                                               |           | was
+//     setup --> body, unrolled --> blocks --> middle ---+           | written)
+//       |            |             ^  |          |                  v
+//       +--fewer than its copies---+  |          +---------------> exit
+//                    |                |                             ^
+//                    +----------------+--an open exit is taken------+
 
 #include "loops/Split.h"
+#include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Predicates.h"
 #include "loops/Hints.h"
 #include "loops/SteadyState.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/ProfDataUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
 
 namespace svefold {
 
 namespace {
-/// The phi and the running value of one part of a loop-carried value.
-struct Carried {
-  PHINode *Phi;
-  Value *Current;
+/// What one all-true iteration hands to the next.
+struct Running {
+  SmallVector<Value *> Streams, Inductions;
+  /// The parts of each other phi.
+  MapVector<PHINode *, SmallVector<Value *, 1>> Parts;
+
+  SmallVector<Value **> slots() {
+    SmallVector<Value **> All;
+    append_range(All, make_pointer_range(Streams));
+    append_range(All, make_pointer_range(Inductions));
+    for (auto &Entry : Parts)
+      append_range(All, make_pointer_range(Entry.second));
+    return All;
+  }
 };
 
 class Splitter {
@@ -45,12 +61,19 @@ private:
   Value *entryValue(PHINode *Phi) const;
 
   std::pair<Value *, Value *> emitRoom(const Limit &Bound);
-  Value *inPrimaryUnits(Value *Room, Quantity Speed);
+  Value *inPrimaryUnits(Value *Spare, Quantity Speed);
   BranchInst *emitGuards();
-  Value *totalOf(const SCEV *Step);
-  void emitHeader();
+  Value *roundDown(Value *Amount, unsigned Copies);
+  Value *totalOf(const SCEV *Step, Value *Over);
+  void emitSetup();
   void emitCopy(unsigned Index);
-  void emitLatch();
+  void keepOpenExits();
+  void emitCopies(unsigned Count);
+  void emitBody(Value *Over);
+  void emitIf(Value *Condition, MDNode *Weights, function_ref<void()> Emit);
+  void emitBodyAndBlocks();
+  MDNode *oddsOfReaching(unsigned Copies);
+  Value *latestCopy(Instruction *I);
   Value *finalValue(Value *V);
   void emitMiddle();
 
@@ -61,23 +84,23 @@ private:
   const Limit &Primary;
   IRBuilder<> B;
 
-  BasicBlock *Resume = nullptr, *Setup = nullptr, *Body = nullptr,
-             *Middle = nullptr;
-  /// How far the body takes the primary limit's counter.
-  Value *Span = nullptr;
-  SmallVector<PHINode *> StreamPhis, InductionPhis;
-  MapVector<PHINode *, SmallVector<Carried, 1>> Parts;
+  BasicBlock *Resume = nullptr, *Setup = nullptr, *Middle = nullptr;
+  /// How far the primary limit's counter may go, and how far the all-true
+  /// iterations take it.
+  Value *Room = nullptr, *Span = nullptr;
+  Running Now;
   /// The values of the latest copy.
   ValueToValueMapTy Copy;
+  /// Where the body and each block end, with the values of their last copies.
+  SmallVector<std::pair<BasicBlock *, DenseMap<const Value *, Value *>>, 4>
+      Ends;
   /// Values as the last full iteration leaves them.
   DenseMap<Value *, Value *> Final;
 };
 } // namespace
 
-/// At every vector length, since vscale is one itself.
-static bool isPowerOfTwo(Quantity Q) {
-  return !(Q.getFixed() && Q.getScalable()) && isPowerOf2_64(valueAt(Q, 1));
-}
+/// The odds of a branch that a profile says is nearly always taken.
+static constexpr unsigned Likely = 127;
 
 BasicBlock *Splitter::newBlock(const Twine &Name) {
   return BasicBlock::Create(B.getContext(), "svefold." + Name,
@@ -157,52 +180,87 @@ std::pair<Value *, Value *> Splitter::emitRoom(const Limit &Bound) {
   Value *Low = Defined(Bound.Low), *High = Defined(Bound.High);
   Value *Ordered =
       Bound.Signed ? B.CreateICmpSLE(Low, High) : B.CreateICmpULE(Low, High);
-  Value *Room = B.CreateSub(High, Low);
-  Type *Ty = Room->getType();
+  Value *Spare = B.CreateSub(High, Low);
+  Type *Ty = Spare->getType();
   if (!Bound.Speed) {
-    Value *Fits = B.CreateICmpUGE(Room, emit(Bound.Gap, Ty));
+    Value *Fits = B.CreateICmpUGE(Spare, emit(Bound.Gap, Ty));
     return {B.CreateAnd(Ordered, Fits), nullptr};
   }
   Quantity Slack = Bound.Speed - Bound.Gap;
   Quantity Gain = P.VScale.isAtMost({}, Slack) ? Slack : positivePart(Slack);
-  Room = B.CreateAdd(Room, emit(Gain, Ty));
+  Spare = B.CreateAdd(Spare, emit(Gain, Ty));
   if (Gain != Slack)
-    Room = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Room,
-                                   emit(Gain - Slack, Ty));
-  return {Ordered, Room};
+    Spare = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, Spare,
+                                    emit(Gain - Slack, Ty));
+  return {Ordered, Spare};
 }
 
-Value *Splitter::inPrimaryUnits(Value *Room, Quantity Speed) {
+Value *Splitter::inPrimaryUnits(Value *Spare, Quantity Speed) {
   if (std::optional<int64_t> Faster = ratio(Speed, Primary.Speed))
-    return B.CreateUDiv(Room, B.getInt64(*Faster));
+    return B.CreateUDiv(Spare, B.getInt64(*Faster));
   if (std::optional<int64_t> Slower = ratio(Primary.Speed, Speed))
-    return B.CreateMul(Room, B.getInt64(*Slower));
-  Type *Ty = Room->getType();
-  Value *Iterations = B.CreateUDiv(Room, emit(Speed, Ty));
+    return B.CreateMul(Spare, B.getInt64(*Slower));
+  Type *Ty = Spare->getType();
+  Value *Iterations = B.CreateUDiv(Spare, emit(Speed, Ty));
   return B.CreateMul(Iterations, emit(Primary.Speed, Ty));
+}
+
+/// Nothing, unless the loop's count has been measured or foretold.
+MDNode *Splitter::oddsOfReaching(unsigned Copies) {
+  if (!P.ExpectedTrips)
+    return nullptr;
+  bool Reaches = *P.ExpectedTrips >= Copies;
+  return MDBuilder(B.getContext())
+      .createBranchWeights(Reaches ? Likely : 1, Reaches ? 1 : Likely);
+}
+
+/// To a whole number of groups of \p Copies.
+Value *Splitter::roundDown(Value *Amount, unsigned Copies) {
+  Quantity Group = times(Primary.Speed, Copies);
+  Type *Ty = Amount->getType();
+  return isPowerOfTwo(Group)
+             ? B.CreateAnd(Amount, emit(-Group, Ty), "span")
+             : B.CreateSub(Amount, B.CreateURem(Amount, emit(Group, Ty)),
+                           "span");
 }
 
 /// Tests the primary limit alone first, so that short calls pay for no other.
 BranchInst *Splitter::emitGuards() {
+  for (Instruction *Hazard : P.Reloaded.hazards()) {
+    BasicBlock *Before = Preheader;
+    Preheader =
+        Before->splitBasicBlock(Hazard->getNextNode(), "svefold.reload");
+    Before->getTerminator()->eraseFromParent();
+    B.SetInsertPoint(Before);
+    B.CreateCondBr(Hazard, Resume, Preheader,
+                   MDBuilder(B.getContext()).createUnlikelyBranchWeights());
+  }
   Preheader->getTerminator()->eraseFromParent();
   B.SetInsertPoint(Preheader);
   if (std::optional<uint64_t> Exact = P.exactSpan(How.Copies)) {
-    Span = B.getInt64(*Exact);
+    Room = Span = B.getInt64(*Exact);
     Setup = newBlock("setup");
     return B.CreateCondBr(B.getTrue(), Setup, Resume);
   }
 
-  Value *Group = emit(times(Primary.Speed, How.Copies), B.getInt64Ty());
-  auto [Enter, Room] = emitRoom(Primary);
-  auto Guard = [&](const Twine &Name, Value *Ordered, Value *Left) {
+  Value *Group = emit(times(Primary.Speed, How.threshold()), B.getInt64Ty());
+  Value *Enter;
+  std::tie(Enter, Room) = emitRoom(Primary);
+  auto Guard = [&](const Twine &Name) {
     Setup = newBlock(Name);
-    BranchInst *Branch = B.CreateCondBr(
-        B.CreateAnd(Ordered, B.CreateICmpUGE(Left, Group)), Setup, Resume);
+    BranchInst *Branch =
+        B.CreateCondBr(B.CreateAnd(Enter, B.CreateICmpUGE(Room, Group)), Setup,
+                       Resume, oddsOfReaching(How.threshold()));
     B.SetInsertPoint(Setup);
     return Branch;
   };
-  bool Alone = P.Bounds.all().size() == 1;
-  BranchInst *First = Guard(Alone ? "setup" : "check", Enter, Room);
+  if (P.Guessed) {
+    Value *Step = B.CreateFreeze(P.Guessed->Variable);
+    Enter = B.CreateAnd(
+        Enter, B.CreateICmpEQ(Step, emit(P.Guessed->Holds, Step->getType())));
+  }
+  bool Alone = P.Bounds.all().size() == 1 && P.TrustedMasks.empty();
+  BranchInst *First = Guard(Alone ? "setup" : "check");
   if (!Alone) {
     // An empty asm stops SimplifyCFG and the back end from merging the tests.
     CallInst *Barrier =
@@ -212,6 +270,14 @@ BranchInst *Splitter::emitGuards() {
     Barrier->setDoesNotThrow();
     Barrier->addFnAttr(Attribute::WillReturn);
     Enter = B.getTrue();
+    for (Value *Mask : P.TrustedMasks) {
+      Value *Lanes = B.CreateFreeze(Mask);
+      Value *Starts =
+          buildOperation(B, {&row(RowId::PTestFirst),
+                             B.getInt1Ty(),
+                             {ConstantInt::getTrue(Mask->getType()), Lanes}});
+      Enter = B.CreateAnd(Enter, Starts);
+    }
     for (const Limit &Bound : P.Bounds.all()) {
       if (&Bound == &Primary)
         continue;
@@ -221,58 +287,54 @@ BranchInst *Splitter::emitGuards() {
         Room = B.CreateBinaryIntrinsic(Intrinsic::umin, Room,
                                        inPrimaryUnits(Other, Bound.Speed));
     }
-    Guard("setup", Enter, Room);
+    Guard("setup");
   }
-  Span =
-      isPowerOfTwo(times(Primary.Speed, How.Copies))
-          ? B.CreateAnd(
-                Room, emit(-times(Primary.Speed, How.Copies), Room->getType()),
-                "span")
-          : B.CreateSub(Room, B.CreateURem(Room, Group), "span");
+  Span = roundDown(Room, How.leastCopies());
   return First;
 }
 
-/// How far the whole body moves a value with \p Step.
-Value *Splitter::totalOf(const SCEV *Step) {
+/// How far a value with \p Step moves while the primary counter goes \p Over.
+Value *Splitter::totalOf(const SCEV *Step, Value *Over) {
   Type *Ty = Step->getType();
   if (std::optional<Quantity> Q = asQuantity(Step, P.VScale)) {
     if (std::optional<int64_t> Faster = ratio(*Q, Primary.Speed))
-      return B.CreateTrunc(B.CreateMul(Span, B.getInt64(*Faster)), Ty);
+      return B.CreateTrunc(B.CreateMul(Over, B.getInt64(*Faster)), Ty);
     if (std::optional<int64_t> Slower = ratio(Primary.Speed, *Q))
       if (*Slower > 0)
-        return B.CreateTrunc(B.CreateExactUDiv(Span, B.getInt64(*Slower)), Ty);
+        return B.CreateTrunc(B.CreateExactUDiv(Over, B.getInt64(*Slower)), Ty);
   }
   Value *Iterations =
-      B.CreateExactUDiv(Span, emit(Primary.Speed, Span->getType()));
-  return B.CreateMul(B.CreateTrunc(Iterations, Ty), emit(Step));
+      B.CreateExactUDiv(Over, emit(Primary.Speed, Over->getType()));
+  Iterations = B.CreateTrunc(Iterations, Ty);
+  return B.CreateMul(Iterations, emit(Step));
 }
 
-void Splitter::emitHeader() {
-  Body = newBlock("body");
-  auto NewPhi = [&](Value *First, const Twine &Name) {
-    PHINode *Phi = PHINode::Create(First->getType(), 2, Name, Body);
-    Phi->addIncoming(First, Setup);
-    return Phi;
-  };
+void Splitter::emitSetup() {
   B.SetInsertPoint(Setup);
   for (const Stream &S : P.Streams)
-    StreamPhis.push_back(NewPhi(emit(S.Start), "stream"));
+    Now.Streams.push_back(emit(S.Start));
   for (const Induction &I : P.Inductions)
-    InductionPhis.push_back(NewPhi(entryValue(I.Phi), I.Phi->getName()));
-  for (PHINode &Phi : Header->phis()) {
-    if (P.FullPredicates.contains(&Phi) ||
-        any_of(P.Inductions, [&](const Induction &I) { return I.Phi == &Phi; }))
+    Now.Inductions.push_back(entryValue(I.Phi));
+  for (PHINode &Phi : Header->phis())
+    if (!P.FullPredicates.contains(&Phi) &&
+        none_of(P.Inductions,
+                [&](const Induction &I) { return I.Phi == &Phi; }))
+      Now.Parts[&Phi].push_back(entryValue(&Phi));
+}
+
+/// Lets the latest copy leave wherever the loop's exit depends on the data.
+void Splitter::keepOpenExits() {
+  SmallVector<Loop::Edge> Exits;
+  L.getExitEdges(Exits);
+  for (auto [From, To] : Exits) {
+    if (P.Decided.contains(From->getTerminator()))
       continue;
-    PHINode *First = NewPhi(entryValue(&Phi), Phi.getName());
-    Parts[&Phi].push_back({First, First});
-  }
-  for (const Accumulator &Acc : P.Accumulators)
-    while (Parts[Acc.Phi].size() < How.Parts) {
-      PHINode *Part = NewPhi(Acc.neutral(entryValue(Acc.Phi)), "part");
-      Parts[Acc.Phi].push_back({Part, Part});
+    for (PHINode &Phi : To->phis()) {
+      Value *Out = Phi.getIncomingValueForBlock(From);
+      Phi.addIncoming(L.isLoopInvariant(Out) ? Out : &*Copy[Out],
+                      cast<BasicBlock>(Copy[From]));
     }
-  B.CreateBr(Body);
-  B.SetInsertPoint(Body);
+  }
 }
 
 /// Appends iteration \p Index of the group, and leaves B at its open end.
@@ -290,10 +352,10 @@ void Splitter::emitCopy(unsigned Index) {
     CloneOf(Original)->eraseFromParent();
     Copy[Original] = With;
   };
-  for (auto [I, Phi] : zip(P.Inductions, InductionPhis))
-    Replace(I.Phi, advance(Phi, emitSteps(I.Step, Index)));
-  for (auto &[Phi, Values] : Parts)
-    Replace(Phi, Values[Index % Values.size()].Current);
+  for (auto [I, First] : zip(P.Inductions, Now.Inductions))
+    Replace(I.Phi, advance(First, emitSteps(I.Step, Index)));
+  for (auto &[Phi, Values] : Now.Parts)
+    Replace(Phi, Values[Index % Values.size()]);
   for (auto [Predicate, Lanes] : P.FullPredicates)
     Replace(Predicate, allTrue(Predicate->getType(), Lanes));
   remapInstructionsInBlocks(Blocks, Copy);
@@ -306,7 +368,7 @@ void Splitter::emitCopy(unsigned Index) {
   for (auto &[Pointer, At] : P.Addresses)
     CloneOf(Pointer->getUser())
         ->setOperand(Pointer->getOperandNo(),
-                     advance(StreamPhis[At.StreamIndex],
+                     advance(Now.Streams[At.StreamIndex],
                              emitSteps(P.Streams[At.StreamIndex].Step, Index,
                                        At.Offset)));
   if (How.Parts > 1)
@@ -314,6 +376,9 @@ void Splitter::emitCopy(unsigned Index) {
       for (Instruction *Link : Acc.Links)
         if (!isa<FPMathOperator>(Link))
           CloneOf(Link)->dropPoisonGeneratingFlags();
+  for (auto [Term, Outcome] : P.DecidedTerms)
+    CloneOf(Term->getUser())
+        ->setOperand(Term->getOperandNo(), B.getInt1(Outcome));
   for (auto [I, Outcome] : P.Decided) {
     Instruction *Clone = CloneOf(I);
     if (isa<BranchInst>(I) && L.isLoopExiting(I->getParent())) {
@@ -324,59 +389,132 @@ void Splitter::emitCopy(unsigned Index) {
       Clone->setOperand(0, B.getInt1(Outcome));
     }
   }
-  for (auto &[Phi, Values] : Parts) {
+  keepOpenExits();
+  for (auto &[Phi, Values] : Now.Parts) {
     Value *Next = Phi->getIncomingValueForBlock(Latch);
-    Values[Index % Values.size()].Current =
+    Values[Index % Values.size()] =
         L.isLoopInvariant(Next) ? Next : &*Copy[Next];
   }
 
-  B.CreateBr(cast<BasicBlock>(Copy[Header]));
-  auto *End = cast<BasicBlock>(Copy[Latch]);
-  End->getTerminator()->eraseFromParent();
+  auto *Start = cast<BasicBlock>(Copy[Header]);
+  BasicBlock *End = newBlock("next");
+  Instruction *Back = cast<BasicBlock>(Copy[Latch])->getTerminator();
+  Back->replaceSuccessorWith(Start, End);
+  Back->setMetadata(LLVMContext::MD_loop, nullptr);
+  B.CreateBr(Start);
   B.SetInsertPoint(End);
 }
 
-void Splitter::emitLatch() {
-  BasicBlock *End = B.GetInsertBlock();
-  auto Step = [&](PHINode *Phi, Value *By) {
-    Value *Next = advance(Phi, By);
-    Phi->addIncoming(Next, End);
-    return Next;
-  };
-  for (auto [S, Phi] : zip(P.Streams, StreamPhis))
-    Step(Phi, emitSteps(S.Step, How.Copies));
-  for (auto [I, Phi] : zip(P.Inductions, InductionPhis))
-    Step(Phi, emitSteps(I.Step, How.Copies));
-  for (auto &Entry : Parts)
-    for (Carried &Part : Entry.second)
-      Part.Phi->addIncoming(Part.Current, End);
+void Splitter::emitCopies(unsigned Count) {
+  for (unsigned Index = 0; Index < Count; ++Index)
+    emitCopy(Index);
+  for (auto [S, Pointer] : zip(P.Streams, Now.Streams))
+    Pointer = advance(Pointer, emitSteps(S.Step, Count));
+  for (auto [I, Counter] : zip(P.Inductions, Now.Inductions))
+    Counter = advance(Counter, emitSteps(I.Step, Count));
+  Ends.emplace_back().first = B.GetInsertBlock();
+  for (const auto &Entry : Copy)
+    Ends.back().second[Entry.first] = Entry.second;
+}
 
+/// The unrolled loop, which takes the primary limit's counter \p Over.
+void Splitter::emitBody(Value *Over) {
   // A pointer that is used anyway can count too: it cannot go all the way
-  // round.
+  // round. But a search may be given a count that no memory could hold.
   auto Counting = find_if(P.Streams, [&](const Stream &S) {
     std::optional<Quantity> Q = asQuantity(S.Step, P.VScale);
-    return S.AlwaysAccessed && Q && P.VScale.isPositive(*Q);
+    return !P.HasOpenExit && S.AlwaysAccessed && Q && P.VScale.isPositive(*Q);
   });
-  Value *Next, *Last;
+  Value *Left = Over, **Counter = &Left, *Last = B.getInt64(0);
   if (Counting != P.Streams.end()) {
-    PHINode *Phi = StreamPhis[Counting - P.Streams.begin()];
-    Next = Phi->getIncomingValueForBlock(End);
-    IRBuilderBase::InsertPointGuard Restore(B);
-    B.SetInsertPoint(Setup->getTerminator()->getIterator());
-    Last =
-        advance(Phi->getIncomingValueForBlock(Setup), totalOf(Counting->Step));
-  } else {
-    PHINode *Left = PHINode::Create(Span->getType(), 2, "left", Body->begin());
-    Left->addIncoming(Span, Setup);
-    Next = Step(Left, emit(-times(Primary.Speed, How.Copies), Span->getType()));
-    Last = B.getInt64(0);
+    Counter = &Now.Streams[Counting - P.Streams.begin()];
+    Last = advance(*Counter, totalOf(Counting->Step, Over));
   }
-  Middle = newBlock("middle");
-  Value *More = B.CreateICmpNE(Next, Last);
-  B.CreateCondBr(More, Body, Middle)
-      ->setMetadata(
-          LLVMContext::MD_loop,
-          followupLoopID(B.getContext(), L.getLoopID(), SplitPart::Body));
+  for (const Accumulator &Acc : P.Accumulators)
+    Now.Parts[Acc.Phi].resize(How.Parts, Acc.neutral(entryValue(Acc.Phi)));
+
+  BasicBlock *Before = B.GetInsertBlock(), *Body = newBlock("body");
+  B.CreateBr(Body);
+  B.SetInsertPoint(Body);
+  SmallVector<Value **> Slots = Now.slots();
+  Slots.push_back(&Left);
+  for (Value **Slot : Slots) {
+    PHINode *Phi = B.CreatePHI((*Slot)->getType(), 2);
+    Phi->addIncoming(std::exchange(*Slot, Phi), Before);
+  }
+  emitCopies(How.Copies);
+  Left =
+      advance(Left, emit(-times(Primary.Speed, How.Copies), Over->getType()));
+  for (auto [Phi, Slot] : zip(Body->phis(), Slots))
+    Phi.addIncoming(*Slot, B.GetInsertBlock());
+
+  BasicBlock *Done = newBlock("done");
+  BranchInst *Again =
+      B.CreateCondBr(B.CreateICmpNE(*Counter, Last), Body, Done);
+  Again->setMetadata(
+      LLVMContext::MD_loop,
+      followupLoopID(B.getContext(), L.getLoopID(), SplitPart::Body));
+  if (P.ExpectedTrips)
+    setBranchWeights(*Again,
+                     {std::max(*P.ExpectedTrips / How.Copies, 2U) - 1, 1},
+                     /*IsExpected=*/false);
+  B.SetInsertPoint(Done);
+  for (const Accumulator &Acc : P.Accumulators) {
+    SmallVector<Value *, 1> &Values = Now.Parts[Acc.Phi];
+    for (size_t Next = 0; Next + 1 < Values.size(); Next += 2)
+      Values.push_back(Acc.merge(B, Values[Next], Values[Next + 1]));
+    Values.erase(Values.begin(), Values.end() - 1);
+  }
+}
+
+void Splitter::emitIf(Value *Condition, MDNode *Weights,
+                      function_ref<void()> Emit) {
+  Running Skipped = Now;
+  BasicBlock *Before = B.GetInsertBlock(), *Then = newBlock("block");
+  B.SetInsertPoint(Then);
+  Emit();
+  BasicBlock *After = B.GetInsertBlock(), *Join = newBlock("join");
+  B.CreateBr(Join);
+  B.SetInsertPoint(Before);
+  B.CreateCondBr(Condition, Then, Join, Weights);
+  B.SetInsertPoint(Join);
+  for (auto [Old, New] : zip_equal(Skipped.slots(), Now.slots())) {
+    PHINode *Phi = B.CreatePHI((*New)->getType(), 2);
+    Phi->addIncoming(*Old, Before);
+    Phi->addIncoming(std::exchange(*New, Phi), After);
+  }
+}
+
+/// Each block stands for one bit of the count.
+void Splitter::emitBodyAndBlocks() {
+  if (!How.Blocks)
+    return emitBody(Span);
+  assert(isPowerOfTwo(times(Primary.Speed, How.Copies)) && "no bits to test");
+  Value *Over = roundDown(Room, How.Copies);
+  if (How.SkipsBody)
+    emitIf(B.CreateIsNotNull(Over), oddsOfReaching(How.Copies),
+           [&] { emitBody(Over); });
+  else
+    emitBody(Over);
+  for (unsigned Count = How.Copies / 2; Count >= How.leastCopies();
+       Count /= 2) {
+    Value *Bit =
+        B.CreateAnd(Room, emit(times(Primary.Speed, Count), Room->getType()));
+    emitIf(B.CreateIsNotNull(Bit),
+           MDBuilder(B.getContext()).createBranchWeights(1, 1),
+           [&] { emitCopies(Count); });
+  }
+}
+
+/// \p I as the last all-true iteration computed it, wherever that was.
+Value *Splitter::latestCopy(Instruction *I) {
+  SSAUpdater Paths;
+  Paths.Initialize(I->getType(), I->getName());
+  // The guard has seen to it that some copy runs.
+  Paths.AddAvailableValue(Setup, PoisonValue::get(I->getType()));
+  for (auto &[End, Values] : Ends)
+    Paths.AddAvailableValue(End, Values.at(I));
+  return Paths.GetValueInMiddleOfBlock(Middle);
 }
 
 /// Scalars and predicates are computed afresh after the body, so that it need
@@ -389,7 +527,7 @@ Value *Splitter::finalValue(Value *V) {
   auto *I = cast<Instruction>(V);
   if (isa<PHINode, FreezeInst, AllocaInst>(I) || P.Work.contains(I) ||
       P.FullPredicates.contains(I) || I->mayReadOrWriteMemory())
-    return Copy[V];
+    return Final[V] = latestCopy(I);
   Instruction *Clone = I->clone();
   for (Use &Operand : Clone->operands())
     Operand = finalValue(Operand);
@@ -397,20 +535,17 @@ Value *Splitter::finalValue(Value *V) {
 }
 
 void Splitter::emitMiddle() {
+  Middle = newBlock("middle");
+  B.CreateBr(Middle);
   B.SetInsertPoint(Middle);
   for (const Induction &I : P.Inductions) {
-    Value *After = advance(entryValue(I.Phi), totalOf(I.Step));
+    Value *After = advance(entryValue(I.Phi), totalOf(I.Step, Span));
     Final[I.Phi] = advance(After, B.CreateNeg(emit(I.Step)));
     Final.try_emplace(I.Phi->getIncomingValueForBlock(Latch), After);
   }
-  for (const Accumulator &Acc : P.Accumulators) {
-    SmallVector<Value *> Values;
-    for (Carried &Part : Parts[Acc.Phi])
-      Values.push_back(Part.Current);
-    for (size_t Next = 0; Next + 1 < Values.size(); Next += 2)
-      Values.push_back(Acc.merge(B, Values[Next], Values[Next + 1]));
-    Final[Acc.Phi->getIncomingValueForBlock(Latch)] = Values.back();
-  }
+  for (const Accumulator &Acc : P.Accumulators)
+    Final[Acc.Phi->getIncomingValueForBlock(Latch)] =
+        Now.Parts[Acc.Phi].front();
 
   for (PHINode &Phi : Header->phis()) {
     PHINode *From = PHINode::Create(Phi.getType(), 3, "resume", Resume);
@@ -419,7 +554,7 @@ void Splitter::emitMiddle() {
     From->addIncoming(finalValue(Phi.getIncomingValueForBlock(Latch)), Middle);
     Phi.setIncomingValueForBlock(Preheader, From);
   }
-  if (L.isLoopExiting(Latch)) {
+  if (P.Decided.contains(Latch->getTerminator())) {
     auto *Test = cast<BranchInst>(Latch->getTerminator());
     bool Stay = P.Decided.lookup(Test);
     BasicBlock *Exit = Test->getSuccessor(Stay);
@@ -441,15 +576,13 @@ BranchInst *Splitter::run() {
       Header->getParent()->hasFnAttribute(Attribute::StrictFP));
   Resume = newBlock("resume");
   BranchInst *Guard = emitGuards();
-  emitHeader();
-  for (unsigned Index = 0; Index < How.Copies; ++Index)
-    emitCopy(Index);
-  emitLatch();
+  emitSetup();
+  emitBodyAndBlocks();
   emitMiddle();
   L.setLoopID(followupLoopID(B.getContext(), L.getLoopID(), SplitPart::Tail));
   // Knowing that the tail is short, the back end does not pad it with nops.
-  if (L.isLoopExiting(Latch)) {
-    unsigned Again = std::min(How.Copies, 2U);
+  if (P.Decided.contains(Latch->getTerminator())) {
+    unsigned Again = std::min(How.leastCopies(), 2U);
     bool Stay = P.Decided.lookup(Latch->getTerminator());
     setBranchWeights(*Latch->getTerminator(),
                      {Stay ? Again : 1, Stay ? 1 : Again},

@@ -119,6 +119,8 @@ std::optional<Affine> SteadyState::affine(Value *V) {
 std::optional<Affine> SteadyState::evaluateInvariant(Value *V) {
   if (auto *Constant = dyn_cast<ConstantInt>(V))
     return invariant(SE.getConstant(Constant));
+  if (Given && V == Given->Variable)
+    return invariant(asSCEV(Given->Holds, V->getType(), SE));
   auto *I = dyn_cast<Instruction>(V);
   if (!I || !isa<CastInst, BinaryOperator, GetElementPtrInst, CallInst>(I))
     return std::nullopt;
@@ -318,19 +320,20 @@ std::optional<Affine> SteadyState::quotient(Value *V, uint64_t Divisor,
     return std::nullopt;
   Type *Ty = V->getType();
   unsigned Bits = Ty->getIntegerBitWidth();
-  auto Divide = [&](const SCEV *S) -> const SCEV * {
+  auto Divide = [&](const SCEV *S, bool Exact) -> const SCEV * {
     std::optional<Quantity> Q = asQuantity(S, VScale);
     int64_t By = Divisor;
-    if (!Q || Q->getFixed() % By || Q->getScalable() % By)
+    if (!Q || (Exact && Q->getFixed() % By) || Q->getScalable() % By)
       return nullptr;
-    return asSCEV(Quantity::get(Q->getFixed() / By, Q->getScalable() / By), Ty,
-                  SE);
+    return asSCEV(Quantity::get(divideFloorSigned(Q->getFixed(), By),
+                                Q->getScalable() / By),
+                  Ty, SE);
   };
-  const SCEV *Step = Divide(A->Step);
+  const SCEV *Step = Divide(A->Step, /*Exact=*/true);
   if (!Step || !isUIntN(Bits - 1, Divisor))
     return std::nullopt;
   if (Step->isZero()) {
-    const SCEV *Start = Divide(A->Start);
+    const SCEV *Start = Divide(A->Start, /*Exact=*/false);
     if (!Start || !VScale.fits(*asQuantity(A->Start, VScale), Bits - 1, false))
       return std::nullopt;
     return Affine{Start, Step, A->Needs};

@@ -58,8 +58,9 @@ static std::optional<While> matchLoopWhile(Value *V) {
 
 bool isWhile(Value *V) { return matchLoopWhile(V).has_value(); }
 
-SteadyState::SteadyState(Loop &L, ScalarEvolution &SE)
-    : L(L), SE(SE), VScale(*L.getHeader()->getParent()) {
+SteadyState::SteadyState(Loop &L, ScalarEvolution &SE,
+                         std::optional<Guess> Given)
+    : L(L), SE(SE), VScale(*L.getHeader()->getParent()), Given(Given) {
   assert(L.getLoopPreheader() && L.getLoopLatch() && "loop is not simplified");
   guessPhis();
   guessTrailingInductions();
@@ -108,7 +109,18 @@ void SteadyState::guessTrailingInductions() {
     if (!Next)
       continue;
     Value *First = Phi.getIncomingValueForBlock(L.getLoopPreheader());
-    Inductions.insert({&Phi, {affine(First)->Start, Next->Step, {}}});
+    Affine Guessed{affine(First)->Start, Next->Step, {}};
+    // A bound that is loaded before the loop, and again after each iteration,
+    // is constant if the two loads agree.
+    Value *Again = Phi.getIncomingValueForBlock(L.getLoopLatch());
+    if (isa<LoadInst>(Again) && L.isLoopInvariant(Again)) {
+      Type *Ty = Type::getInt64Ty(SE.getContext());
+      const SCEV *Change = SE.getMinusSCEV(resize(Next->Start, Ty, false),
+                                           resize(Guessed.Start, Ty, false));
+      EntryNeeds.push_back({Change, SE.getZero(Ty), /*Signed=*/false, {}, {}});
+      Guessed.Start = Next->Start;
+    }
+    Inductions.insert({&Phi, Guessed});
     Known.clear();
   }
 }
@@ -117,7 +129,7 @@ void SteadyState::guessTrailingInductions() {
 /// undermine others, and returns whether all held.
 bool SteadyState::confirmPhis() {
   Known.clear();
-  PhiNeeds.clear();
+  PhiNeeds = EntryNeeds;
   SmallPtrSet<PHINode *, 4> Wrong;
   for (auto &[Phi, Lanes] : FullPhis) {
     std::optional<FullPredicate> First = full(Phi->getIncomingValueForBlock(
@@ -132,11 +144,11 @@ bool SteadyState::confirmPhis() {
       PhiNeeds.push_back(Need.exceptLast());
     append_range(PhiNeeds, First->Needs);
   }
-  for (auto &[Phi, Guess] : Inductions) {
+  for (auto &[Phi, Guessed] : Inductions) {
     std::optional<Affine> Next =
         affine(Phi->getIncomingValueForBlock(L.getLoopLatch()));
-    if (Next && isSame(Next->Step, Guess.Step) &&
-        isSame(Next->Start, SE.getAddExpr(Guess.Start, Guess.Step)))
+    if (Next && isSame(Next->Step, Guessed.Step) &&
+        isSame(Next->Start, SE.getAddExpr(Guessed.Start, Guessed.Step)))
       append_range(PhiNeeds, Next->Needs);
     else
       Wrong.insert(Phi);
@@ -246,6 +258,15 @@ std::optional<Limits> SteadyState::decide(Value *Condition, bool Outcome) {
   Value *Mask = Test->getArgOperand(0), *Tested = Test->getArgOperand(1);
   if (Mask == Tested)
     return someActive(Tested, /*AtTop=*/true, /*AtBottom=*/true);
+  // An all-true predicate that came by way of memory, or of a caller.
+  if (Value *Given = withoutCasts(Mask);
+      !Last && L.isLoopInvariant(Given) && isa<LoadInst, Argument>(Given)) {
+    std::optional<Limits> Needs =
+        someActive(Tested, /*AtTop=*/false, /*AtBottom=*/true);
+    if (Needs)
+      TrustedMasks.insert(Given);
+    return Needs;
+  }
   std::optional<FullPredicate> FullMask = full(Mask);
   if (!FullMask)
     return std::nullopt;

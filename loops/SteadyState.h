@@ -10,6 +10,7 @@
 
 #include "loops/Limit.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolution.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -34,7 +35,8 @@ bool isWhile(llvm::Value *V);
 class SteadyState {
 public:
   /// \p L must have a preheader and one latch.
-  SteadyState(llvm::Loop &L, llvm::ScalarEvolution &SE);
+  SteadyState(llvm::Loop &L, llvm::ScalarEvolution &SE,
+              std::optional<Guess> Given = std::nullopt);
 
   std::optional<Affine> affine(llvm::Value *V);
   std::optional<FullPredicate> full(llvm::Value *V);
@@ -46,6 +48,10 @@ public:
   const auto &inductions() const { return Inductions; }
   const auto &fullPhis() const { return FullPhis; }
   const Limits &phiNeeds() const { return PhiNeeds; }
+  /// Unknown masks of `ptest`s, whose first lanes decide() has taken as active.
+  llvm::ArrayRef<llvm::Value *> trustedMasks() const {
+    return TrustedMasks.getArrayRef();
+  }
 
 private:
   void guessPhis();
@@ -90,12 +96,14 @@ private:
   llvm::Loop &L;
   llvm::ScalarEvolution &SE;
   VScaleRange VScale;
+  std::optional<Guess> Given;
   /// While the steps of phis are being guessed, every limit is taken as met.
   bool Guessing = false;
   unsigned Depth = 0, ConditionDepth = 0;
   llvm::MapVector<llvm::PHINode *, Affine> Inductions;
   llvm::MapVector<llvm::PHINode *, unsigned> FullPhis;
-  Limits PhiNeeds;
+  Limits PhiNeeds, EntryNeeds;
+  llvm::SmallSetVector<llvm::Value *, 1> TrustedMasks;
   llvm::DenseMap<llvm::Value *, std::optional<Affine>> Known;
 };
 

@@ -5,6 +5,7 @@
 #include "intrinsics/Changes.h"
 #include "intrinsics/Target.h"
 #include "intrinsics/analysis/Print.h"
+#include "loops/ColdCalls.h"
 #include "loops/Loops.h"
 #include "loops/ScalarTails.h"
 #include "lowering/Lower.h"
@@ -51,7 +52,7 @@ struct OnSVEModules : PassInfoMixin<OnSVEModules> {
 static Expected<RuleFilter> tryFilterOf(Options Opts) {
   erase_if(Opts.Disable,
            [](StringRef Name) { return Name.starts_with(WorkaroundPrefix); });
-  return RuleFilter::create(Opts);
+  return RuleFilter::create(Opts, TransformNames);
 }
 
 Error validate(const Options &Opts) {
@@ -111,7 +112,7 @@ static FunctionPassManager closingFolds(const Options &Opts) {
   bool Selects = selectsInstructions(Opts);
   if (Selects)
     Passes.addPass(CombinePass(filterOf(Opts)));
-  Passes.addPass(FinishLoopsPass(Selects));
+  Passes.addPass(FinishLoopsPass(Selects, {Opts, LoopsGroup}));
   if (Selects)
     Passes.addPass(SelectPass(filterOf(Opts)));
   Passes.addPass(LowerPass(Opts.Lower, LowerPass::Last));
@@ -123,8 +124,8 @@ static LoopsPass loopsPass(const Options &Opts, bool KeepSmall) {
   Finish.addPass(InstCombinePass());
   Finish.addPass(closingFolds(Opts));
   Finish.addPass(UnshieldFunctionPass(shieldOf(Opts, nullptr).Active));
-  return LoopsPass({Opts.Search, KeepSmall}, lateFolds(Opts),
-                   std::move(Finish));
+  return LoopsPass({Opts.Search, KeepSmall, {Opts, LoopsGroup}},
+                   lateFolds(Opts), std::move(Finish));
 }
 
 void addOpeningPasses(ModulePassManager &MPM, const Shield &Kept) {
@@ -145,7 +146,8 @@ void addLatePasses(FunctionPassManager &FPM, const Options &Opts,
   if (selectsInstructions(Opts))
     Stage.Passes.addPass(IdiomsPass(filterOf(Opts)));
   if (!is_contained(Opts.Disable, LoopsGroup) &&
-      (Opts.Only.empty() || is_contained(Opts.Only, LoopsGroup)))
+      (Opts.Only.empty() || is_contained(Opts.Only, LoopsGroup) ||
+       Transforms(Opts, LoopsGroup).any()))
     Stage.Passes.addPass(loopsPass(Opts, Level.isOptimizingForSize()));
   Stage.Passes.addPass(lateFolds(Opts));
   Stage.Passes.addPass(KeepScalarTailsPass());
@@ -160,6 +162,9 @@ void addClosingPasses(ModulePassManager &MPM, const Options &Opts,
 
   OnSVEModules Whole;
   Whole.Passes.addPass(createModuleToFunctionPassAdaptor(std::move(Stage)));
+  if (selectsInstructions(Opts) &&
+      Transforms(Opts, LoopsGroup).has(Transform::ColdCalls))
+    Whole.Passes.addPass(ColdCallsPass());
   MPM.addPass(std::move(Whole));
   if (Unshield.Before != UnshieldPass::Link)
     MPM.addPass(InlineSkippedPass());
@@ -224,7 +229,8 @@ bool parsePass(StringRef Text, FunctionPassManager &FPM, const Options &Opts) {
   else if (Name == LoopsPass::name())
     Stage.Passes.addPass(loopsPass(Given, /*KeepSmall=*/false));
   else if (Name == FinishLoopsPass::name())
-    Stage.Passes.addPass(FinishLoopsPass());
+    Stage.Passes.addPass(
+        FinishLoopsPass(/*AddsIntrinsics=*/true, {Given, LoopsGroup}));
   else
     return false;
   FPM.addPass(std::move(Stage));

@@ -92,6 +92,14 @@ foreach s = ["S", "U"] in {
   def name # "_of_halves_reversed" : Rule<(Bottom (Top $a, $x), $x), (Pairs $a, $x)>;
 }
 
+// Widening a half is exact, so a product of two needs no convert.
+foreach op = [[FMla, FMlalB, FMlalT], [FMls, FMlslB, FMlslT]] in
+  foreach half = [0, 1] in {
+    defvar Widen = !if(half, FCvtLTF32F16, FCvtF32F16);
+    defvar Long = op[!add(half, 1)];
+    def "fuse_" # NameOf<Long>.Text : Rule<(!cast<Row>(op[0]) $a, (Widen $x), (Widen $y)), (Long $a, $x, $y)>;
+  }
+
 // Extending or shifting down a lane's half is reading it as a narrower vector.
 def as_halves : Macro<(of $v), (reinterpret $v, (narrow $v))>;
 multiclass FromHalves<string s, string half, dag x, dag y, dag condition> {

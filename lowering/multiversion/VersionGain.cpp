@@ -8,6 +8,7 @@
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace svefold {
 
@@ -17,7 +18,7 @@ static constexpr double WorthKeeping = 0.9;
 
 /// The value of \p V if only the vector length goes into it; else null.
 static Constant *valueAt(Value *V, unsigned VScale, unsigned Depth = 4) {
-  if (PatternMatch::match(V, PatternMatch::m_VScale()))
+  if (match(V, m_VScale()))
     return ConstantInt::get(V->getType(), VScale);
   if (!Depth || !isa<BinaryOperator, CmpInst, CastInst>(V))
     return dyn_cast<Constant>(V);
@@ -75,7 +76,9 @@ struct Work {
     // so narrowing or filling it takes instructions.
     bool Packs = isa<FixedVectorType>(I.getType()) &&
                  isa<TruncInst, InsertElementInst>(I);
-    if ((costsNothing(I) && !Packs) || isa<GetElementPtrInst>(I))
+    bool IsOffset = match(&I, m_Mul(m_VScale(), m_Constant()));
+    if ((costsNothing(I) && !Packs) || isa<GetElementPtrInst>(I) || IsOffset ||
+        match(&I, m_VScale()))
       return;
     uint64_t Bytes = vectorBytes(I, VScale);
     HasVectors |= Bytes != 0;

@@ -13,7 +13,7 @@ float total(const float *p, size_t n) {
 }
 
 size_t find(const int32_t *p, size_t n) {
-  // all-remark@+1 {{loop not split: it has an early exit}}
+  // all-remark@+1 {{loop split into}}
   EACH(n) if (svptest_any(pg, svcmpeq(pg, svld1(pg, p + i), 0))) return i;
   return n;
 }

@@ -6,3 +6,4 @@
 #define attribute_hidden __attribute__((visibility("hidden")))
 #define NOINLINE __attribute__((noinline))
 #define TOINT_INTRINSICS 0
+#define strong_alias(name, alias)

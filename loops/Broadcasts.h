@@ -1,0 +1,20 @@
+// Loads floating-point constants with `ld1r` where the vector pipes are busy.
+//
+// For Neoverse V1, LLVM loads the scalar and then broadcasts it, because `ld1r`
+// can use only two of the three load pipes. That suits a matrix product, which
+// is bound by its loads. A polynomial is bound by the two vector pipes, and
+// there each broadcast takes the place of a multiply-add.
+
+#ifndef SVEFOLD_LOOPS_BROADCASTS_H
+#define SVEFOLD_LOOPS_BROADCASTS_H
+
+#include "llvm/IR/BasicBlock.h"
+
+namespace svefold {
+
+/// InstCombine undoes this. Says whether \p Block changed.
+bool broadcastFromMemory(llvm::BasicBlock &Block);
+
+} // namespace svefold
+
+#endif
