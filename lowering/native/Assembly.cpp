@@ -1,5 +1,5 @@
-// Inline assembly is refused, except for statements that compute nothing:
-// barriers, hints, a plain store, and reads of the timer or the vector length.
+// Inline assembly is refused, except for what libraries write because C lacks
+// it: barriers, hints, a few lone instructions, and reads of the timer.
 
 #include "lowering/native/Steps.h"
 #include "llvm/ADT/StringExtras.h"
@@ -92,6 +92,53 @@ static SmallVector<Value *> passOperands(IRBuilder<> &B, CallInst &Call) {
   return Outputs;
 }
 
+/// The register that \p Operand, such as `${1:w}`, names in a statement whose
+/// one output comes first. Null if it is no input of that kind.
+static Value *input(IRBuilder<> &B, CallInst &Call, StringRef Operand) {
+  unsigned Number;
+  if (!Operand.consume_front("${") || Operand.consumeInteger(10, Number) ||
+      Number - 1 >= Call.arg_size() ||
+      Call.getAttributes().hasAttrSomewhere(Attribute::ElementType))
+    return nullptr;
+  Value *V = Call.getArgOperand(Number - 1);
+  Type *Ty = V->getType();
+  if (Operand == ":w}" && (Ty->isIntegerTy(32) || Ty->isIntegerTy(64)))
+    return B.CreateTrunc(V, B.getInt32Ty());
+  return (Operand == ":x}" && Ty->isIntegerTy(64)) ||
+                 (Operand == ":s}" && Ty->isFloatTy()) ||
+                 (Operand == ":d}" && Ty->isDoubleTy())
+             ? V
+             : nullptr;
+}
+
+/// The output of a statement that is one conversion or one long multiply.
+static Value *loneInstruction(IRBuilder<> &B, CallInst &Call,
+                              StringRef Statement) {
+  static const Regex Convert("^fcvt[amnpz][su]$");
+  SmallVector<StringRef> Words(split(Statement, ' '));
+  if (Words.size() < 3 || !isOneOf(Words[1], "${0:w} ${0:x}"))
+    return nullptr;
+  SmallVector<Value *> Inputs;
+  for (StringRef Operand : drop_begin(Words, 2))
+    if (!Inputs.emplace_back(input(B, Call, Operand)))
+      return nullptr;
+  StringRef Name = Words[0];
+  Type *Ty = B.getIntNTy(Words[1] == "${0:w}" ? 32 : 64);
+  if (Convert.match(Name) && Inputs.size() == 1 &&
+      Inputs[0]->getType()->isFloatingPointTy())
+    return B.CreateIntrinsic(
+        Ty, Intrinsic::lookupIntrinsicID(("llvm.aarch64.neon." + Name).str()),
+        Inputs);
+  if (!isOneOf(Name, "smaddl umaddl") || Inputs.size() != 3 ||
+      Inputs[2]->getType() != Ty || !Inputs[0]->getType()->isIntegerTy() ||
+      !Inputs[1]->getType()->isIntegerTy())
+    return nullptr;
+  Value *First = B.CreateIntCast(Inputs[0], Ty, Name[0] == 's');
+  return B.CreateAdd(
+      B.CreateMul(First, B.CreateIntCast(Inputs[1], Ty, Name[0] == 's')),
+      Inputs[2]);
+}
+
 /// The ACLE has no function that stores a predicate, so libraries write `str`.
 static bool storesRegister(IRBuilder<> &B, CallInst &Call,
                            StringRef Statement) {
@@ -115,12 +162,18 @@ static bool replace(CallInst &Call, unsigned VScale) {
   IRBuilder<> B(&Call);
   Type *Ty = Call.getType();
   SmallVector<Value *> Outputs = passOperands(B, Call);
-  for (const std::string &Statement :
-       statements(cast<InlineAsm>(Call.getCalledOperand())->getAsmString())) {
+  SmallVector<std::string> Statements =
+      statements(cast<InlineAsm>(Call.getCalledOperand())->getAsmString());
+  for (const std::string &Statement : Statements) {
+    Value *Answer = nullptr;
+    if (Ty->isIntegerTy()) {
+      Answer = query(B, Statement, VScale);
+      if (!Answer && Statements.size() == 1)
+        Answer = loneInstruction(B, Call, Statement);
+    }
     if (Barrier.match(Statement))
       B.CreateFence(AtomicOrdering::SequentiallyConsistent);
-    else if (Value *Answer =
-                 Ty->isIntegerTy() ? query(B, Statement, VScale) : nullptr)
+    else if (Answer)
       Outputs[0] = B.CreateZExtOrTrunc(Answer, Ty);
     else if (!Hint.match(Statement) && !storesRegister(B, Call, Statement))
       return false;

@@ -100,7 +100,7 @@ static bool isNarrow(const Type *Ty) {
 /// a mangled name tells their sign.
 static std::optional<Attribute::AttrKind>
 extension(const FunctionType *Signature, unsigned Index, StringRef Name) {
-  if (Signature->getParamType(Index)->isIntegerTy(1) || isInRuntime(Name))
+  if (Signature->getParamType(Index)->isIntegerTy(1))
     return Attribute::ZExt;
   std::string Text = demangle(Name);
   StringRef List = StringRef(Text).split('(').second.rsplit(')').first;
@@ -115,7 +115,7 @@ extension(const FunctionType *Signature, unsigned Index, StringRef Name) {
   // Nested lists and enumerations would confuse the count.
   if (List.contains('(') || List.count('<') != List.count('>') ||
       Kinds.size() != size_t(count_if(Signature->params(), isNarrow)))
-    return std::nullopt;
+    return isInRuntime(Name) ? std::optional(Attribute::ZExt) : std::nullopt;
   return Kinds[count_if(Signature->params().take_front(Index), isNarrow)];
 }
 

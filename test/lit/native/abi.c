@@ -101,6 +101,9 @@ int main(int Count, char **Arguments) {
   __asm__ volatile("dmb ish; yield");
   uint64_t Bits;
   __asm__("str %0, [%x1]" : : "Upa"(svptrue_pat_b16(SV_VL7)), "r"(&Bits) : "memory");
-  printf("%lx\n", Bits);
+  int Even;
+  __asm__("fcvtns %x0, %s1" : "=r"(Even) : "w"(-2.5f * Count));
+  __asm__("umaddl %x0, %w1, %w2, %x3" : "=r"(Bits) : "r"(-3L), "r"(-Count), "r"(Bits));
+  printf("%lx %d\n", Bits, Even);
   printf("%s %ld %ld %ld %d\n", Name, Words, Kept, svcntb(), __ARM_FEATURE_SVE2);
 }

@@ -26,7 +26,8 @@ __attribute__((noinline)) static void fill(void *To, int Size, int Real) {
 }
 __attribute__((noinline)) static void mix(const void *From, int Size, int Lane) {
   for (int I = 0; I < Size; I += Lane ? Lane : 1) {
-    unsigned long long Bits = 0, Infinity = Lane == 2 ? 0x7c00 : Lane == 4 ? 0x7f800000 : 0x7ffull << 52;
+    unsigned long long Bits = 0;
+    unsigned long long Infinity = Lane == 2 ? 0x7c00 : Lane == 4 ? 0x7f800000 : 0x7ffull << 52;
     memcpy(&Bits, (const char *)From + I, Lane ? Lane : 1);
     Hash = Hash * 31 + (Lane && (Bits & ~(1ull << (8 * Lane - 1))) > Infinity ? 7 : Bits);
   }
@@ -66,7 +67,8 @@ def check(name, result, parameters):
     else:
         lines.append(f"{result} R = {call} mix(&R, sizeof R, {int(real[1]) // 8 if real else 0});")
     body = " ".join(lines)
-    return f'void t_{name}(void) {{ Hash = 0; State = 1; for (int I = 0; I < 200; ++I) {{ {body} }} printf("{name} %llx\\n", Hash); }}'
+    loop = f"Hash = 0; State = 1; for (int I = 0; I < 200; ++I) {{ {body} }}"
+    return f'void t_{name}(void) {{ {loop} printf("{name} %llx\\n", Hash); }}'
 
 
 checks = {}
