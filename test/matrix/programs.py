@@ -1,5 +1,5 @@
 """The programs that the matrix builds: the gauntlet's expressions, the kernels, plain loops, and
-the loop shapes and other sources of the lit tests.
+sources of the lit tests and of the known faults.
 
 A program is a list of pieces that compile alone, so a piece that stock refuses can be left out,
 and a failure can be shrunk to one piece. Its driver prints `= NAME HASH` for each function that
@@ -110,6 +110,7 @@ def plain_loops() -> Program:
         *product(["convert"], ["int8_t", "_Float16"], ["float", "double"]),
         ("convert", "__bf16", "float"),
         *product(["storeIf", "gather", "pairs", "reverse", "greatest", "lastAbove"], each),
+        *product(["storeIfByEights", "storeIfScalably"], each),
         *product(["find", "firstOf", "mismatch"], ["uint8_t", "uint16_t", "int32_t"]),
     ]
     pieces = []
@@ -122,19 +123,21 @@ def plain_loops() -> Program:
     return Program("plain-loops", '#include "plain.h"\n', tuple(pieces), KERNEL_DRIVER)
 
 
-def lit_sources() -> list[Program]:
-    """They share no driver and would clash in one file, so each is a program of one piece."""
-    lit = ROOT / "test/lit"
-    files = [*sorted(lit.glob("combine/*.cpp")), *sorted(lit.glob("loops/*.cpp"))]
+def whole_files() -> list[Program]:
+    """They share no driver and would clash in one file, so each is a program of one piece. One
+    in C that is not also C++ is left out."""
+    tests = ROOT / "test"
+    patterns = ["lit/combine/*.cpp", "lit/loops/*.cpp", "lit/loops/Inputs/shapes.cpp", "faults/*.c"]
     return [
         Program(
-            f"lit/{file.relative_to(lit)}",
-            "#define TABLE optimised\n",
+            str(file.relative_to(tests)),
+            "#define TABLE optimised\n#define restrict __restrict\n",
             (Piece(f'#include "{file}"', (file.name,)),),
         )
-        for file in [*files, lit / "loops/Inputs/shapes.cpp"]
+        for pattern in patterns
+        for file in sorted(tests.glob(pattern))
     ]
 
 
 def programs(wrapper: str) -> list[Program]:
-    return [expressions(wrapper), *([] if wrapper else [kernels(), *lit_sources()]), plain_loops()]
+    return [expressions(wrapper), *([] if wrapper else [kernels(), *whole_files()]), plain_loops()]

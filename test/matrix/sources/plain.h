@@ -36,6 +36,16 @@ SHAPE(convert) {
 
 SHAPE(storeIf) { EACH if (b[i] > T(9)) o[i] = a[i]; }
 
+SHAPE(storeIfByEights) {
+#pragma clang loop vectorize_width(8, fixed)
+  EACH if (((const int8_t *)b)[i] > 9) o[i] = a[i];
+}
+
+SHAPE(storeIfScalably) {
+#pragma clang loop vectorize_width(4, scalable) vectorize_predicate(enable)
+  EACH if (((const int8_t *)b)[i] > 9) o[i] = a[i];
+}
+
 SHAPE(gather) { EACH o[i] = a[((const uint8_t *)b)[i]]; }
 
 SHAPE(pairs) {
