@@ -34,6 +34,8 @@ add_test(NAME random-programs
 add_test(NAME libraries
   COMMAND "${PROJECT_SOURCE_DIR}/bench/libraries/libraries" --slice --build "${PROJECT_BINARY_DIR}")
 
+add_test(NAME matrix
+  COMMAND "${PROJECT_SOURCE_DIR}/test/matrix/matrix" --bin "${PROJECT_BINARY_DIR}/bin" --slice)
 add_test(NAME matrix-long CONFIGURATIONS Long
   COMMAND "${PROJECT_SOURCE_DIR}/test/matrix/matrix" --bin "${PROJECT_BINARY_DIR}/bin" --share 0.2)
 add_test(NAME lint-alone CONFIGURATIONS Long COMMAND "${PROJECT_SOURCE_DIR}/scripts/lint" --alone)
@@ -50,7 +52,7 @@ add_custom_target(svefold-quick)
 add_dependencies(svefold-quick svefold svefold-cc svefold-c++ SVEFoldUnitTests)
 set_tests_properties(lit-quick gauntlet PROPERTIES LABELS quick)
 # The longest start first, so that no core waits at the end.
-set_tests_properties(lit random-programs libraries PROPERTIES COST 50)
+set_tests_properties(lit matrix random-programs libraries PROPERTIES COST 50)
 
 # Where scripts/svetools finds the svefold command.
 get_directory_property(all_tests TESTS)

@@ -74,7 +74,7 @@ AXES = {
     "machine": {
         **each(
             "-march={}",
-            "armv8-a armv8.2-a+sve armv8.6-a+sve armv8-a+sve2 armv9-a+nosimd armv9-a+nofp16 "
+            "armv8-a armv8.2-a+sve armv8.6-a+sve armv8-a+sve2 armv9-a+nosimd "
             "armv9.1-a+f32mm+f64mm+sve2-bitperm+sve2-aes+sve2-sha3 armv9-a+sme",
         ),
         **each("-march={}", "armv9.4-a+sve-b16b16+sme2p1 armv9.5-a", needs_conda=True),
