@@ -179,11 +179,11 @@ def restrict(generator):
     arguments = builder.pick(
         f"m, {FAR}", f"m, k & 1 ? {FAR} : m", f"k & 1 ? m : {FAR}, k & 1 ? {FAR} : m"
     )
-    # In some calls both point to `m`, and only `w` is used. LLVM's GVN then wrongly gives `r` what
-    # was loaded before the loop, or stored there without a mask, so neither is done.
+    # In some calls both point to `m`, and only `w` is used. LLVM itself then goes wrong if a load
+    # or an unmasked store comes before the loop, or a store after it.
     shares = arguments.startswith("m, k")
     unknown = Arg("pg", PREDICATE) if shares else builder.favourite
     through("m", shares or builder.chance(0.7))
     meeting.within(call, builder.pick(*COUNTERS))
-    through("m", builder.chance(0.3))
+    through("m", False)
     generator.read(meeting.total)
