@@ -159,6 +159,8 @@ bool Combiner::commit(const RuleInfo &Info, Site &At, Value *New,
                               Info.reportedName(), &I)
            << ore::NV("Rule", Info.reportedName()) << ": " << Info.Pattern;
   });
+  if (ChangeListener::Current)
+    ChangeListener::Current->replaces({Info.Name, I, New, Created});
   ++NumRewrites;
   Remembered.clear();
   Evaluated.clear();

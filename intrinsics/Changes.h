@@ -17,9 +17,19 @@ struct Change {
   llvm::DebugLoc Where;
 };
 
+/// A rewrite or a lowering that is about to be made. The function holds both
+/// the old code and the new.
+struct Replacement {
+  llvm::StringRef Name;
+  llvm::Instruction &Old;
+  llvm::Value *New;
+  llvm::ArrayRef<llvm::Instruction *> Created;
+};
+
 struct ChangeListener {
   virtual ~ChangeListener() = default;
   virtual bool allows(const Change &) { return true; }
+  virtual void replaces(const Replacement &) {}
 
   /// For the whole process; null for none.
   static inline ChangeListener *Current = nullptr;

@@ -60,6 +60,17 @@ static Value *lowerToGeneric(const Operation &Op) {
   return mergeLanes(B, Op.Predicate, Generic, Op.Inactive);
 }
 
+/// The new code lies between \p Previous and \p Call.
+static void announce(StringRef Name, CallInst &Call, Value *Generic,
+                     Instruction *Previous) {
+  if (!ChangeListener::Current)
+    return;
+  SmallVector<Instruction *> Created;
+  for (Instruction *I = Call.getPrevNode(); I != Previous; I = I->getPrevNode())
+    Created.insert(Created.begin(), I);
+  ChangeListener::Current->replaces({Name, Call, Generic, Created});
+}
+
 PreservedAnalyses LowerPass::run(Function &F, FunctionAnalysisManager &AM) {
   if (Mode == Lowering::None || !usesSVE(F))
     return PreservedAnalyses::all();
@@ -85,6 +96,7 @@ PreservedAnalyses LowerPass::run(Function &F, FunctionAnalysisManager &AM) {
     if ((Everything || (Reason.empty() && !OnlyReport)) &&
         !mayMake({Change::Lowering, Name, F, Call->getDebugLoc()}))
       continue;
+    Instruction *Previous = Call->getPrevNode();
     Value *Generic = nullptr;
     if (Mode == Lowering::VP && Op && (Op->Predicate || !Reason.empty()))
       Generic = Time == Early ? nullptr : expandCallPredicated(*Call);
@@ -105,6 +117,7 @@ PreservedAnalyses LowerPass::run(Function &F, FunctionAnalysisManager &AM) {
         });
       continue;
     }
+    announce(Name, *Call, Generic, Previous);
     if (!Call->use_empty())
       Call->replaceAllUsesWith(Generic);
     Call->eraseFromParent();

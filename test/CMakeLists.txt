@@ -4,6 +4,7 @@ find_program(SVEFOLD_LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH RE
 add_subdirectory(differential)
 add_subdirectory(unit)
 add_subdirectory(rules)
+add_subdirectory(verify)
 
 configure_file(lit/lit.site.cfg.py.in lit/lit.site.cfg.py @ONLY)
 # The quick ones read IR and assembly, and start no emulator or build system.

@@ -12,6 +12,8 @@ namespace svefold {
 /// Of the saved JSON. It changes only if an older reader would misread a file.
 constexpr int ComparisonFormat = 1;
 
+// Keeps it apart, for the linker, from the Comparison of the analyses.
+inline namespace command {
 struct Comparison {
   /// The first two builds. Those of --with follow.
   enum : unsigned { Stock, Folded };
@@ -47,6 +49,7 @@ struct Comparison {
   /// Its cycles leave out the rows that any build has none for.
   Row Total;
 };
+} // namespace command
 
 /// Such as "2.31x", or "-".
 std::string formatGain(std::optional<double> Gain);

@@ -7,6 +7,8 @@
 
 namespace svefold {
 
+// Keeps it apart, for the linker, from the Verdict of the prover.
+inline namespace command {
 /// About the main loops that one source loop became; tails have none.
 struct Verdict {
   /// Either is absent if that compiler left no such loop.
@@ -19,6 +21,7 @@ struct Verdict {
   std::optional<std::pair<double, double>> cycles() const;
   std::string text() const;
 };
+} // namespace command
 
 std::vector<Verdict> judgeLoops(const AssemblyFunction &Stock,
                                 const AssemblyFunction &Folded);

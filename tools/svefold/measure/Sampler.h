@@ -21,6 +21,8 @@ struct MeasuredBlock : Block {
   std::vector<Core::Instruction> Modelled;
 };
 
+// Keeps it apart, for the linker, from the Sampler of the prover.
+inline namespace command {
 class Sampler : public TraceObserver {
 public:
   /// \p Progress is told the number of instructions so far, again and again.
@@ -60,6 +62,7 @@ private:
   /// Unseeded, so that figures repeat.
   std::minstd_rand Jitter;
 };
+} // namespace command
 
 } // namespace svefold
 

@@ -26,6 +26,8 @@ struct Outcome {
   std::string Output;
 };
 
+// Keeps it apart, for the linker, from the Program of the table.
+inline namespace command {
 class Program {
 public:
   /// Checks the options and the files. \p Core, if given, takes the place of
@@ -73,6 +75,7 @@ private:
   RecordedInput Stdin;
   std::string SMERuntime;
 };
+} // namespace command
 
 } // namespace svefold
 
