@@ -1,5 +1,6 @@
 // Steers the back end's treatment of loops, once no IR pass is left to undo it.
 
+#include "intrinsics/Changes.h"
 #include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Cost.h"
 #include "intrinsics/analysis/Predicates.h"
@@ -227,9 +228,14 @@ PreservedAnalyses FinishLoopsPass::run(Function &F,
                                        FunctionAnalysisManager &AM) {
   auto &LI = AM.getResult<LoopAnalysis>(F);
   bool Changed = false, HasSplit = false;
+  auto May = [&](StringRef Name, BasicBlock &Where) {
+    return mayMake(
+        {Change::Loop, Name, F, Where.getTerminator()->getDebugLoc()});
+  };
   auto Try = [&](Transform Which, BasicBlock &Where,
                  function_ref<bool()> Apply) {
-    if (!AddsIntrinsics || !Allowed.has(Which) || !Apply())
+    if (!AddsIntrinsics || !Allowed.has(Which) || !May(nameOf(Which), Where) ||
+        !Apply())
       return;
     Changed = true;
     OptimizationRemarkEmitter(&F, nullptr).emit([&] {
@@ -250,7 +256,7 @@ PreservedAnalyses FinishLoopsPass::run(Function &F,
       });
   for (Loop *L : Written) {
     HasSplit |= isSplitPart(*L);
-    Changed |= shortenChains(*L);
+    Changed |= May("shorten chains", *L->getLoopLatch()) && shortenChains(*L);
     if (isSplitPart(*L, SplitPart::Body)) {
       Try(Transform::VectorCounts, *L->getHeader(), [&] {
         return countInVectors(*L, LI, AM.getResult<DominatorTreeAnalysis>(F));
@@ -259,7 +265,7 @@ PreservedAnalyses FinishLoopsPass::run(Function &F,
     }
     if (isSplitPart(*L, SplitPart::Tail))
       pinCounters(*L);
-    if (AddsIntrinsics)
+    if (AddsIntrinsics && May("exit on flags", *L->getLoopLatch()))
       Changed |= exitOnWhileFlags(*L);
   }
   for (BasicBlock &Block : F) {
@@ -270,10 +276,12 @@ PreservedAnalyses FinishLoopsPass::run(Function &F,
       continue;
     Try(Transform::OwnDestinations, Block,
         [&] { return !F.hasOptSize() && chooseDestinations(Block); });
-    if (AddsIntrinsics && Allowed.has(Transform::SharedBases))
+    if (AddsIntrinsics && Allowed.has(Transform::SharedBases) &&
+        May(nameOf(Transform::SharedBases), Block))
       Changed |= localiseOffsets(Block);
   }
-  if (AddsIntrinsics && !Written.empty())
+  if (AddsIntrinsics && !Written.empty() &&
+      May("widen predicates", *Written[0]->getLoopLatch()))
     Changed |= widenPredicatePhis(F);
   if (HasSplit) {
     pinLaneCounts(F);

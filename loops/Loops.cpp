@@ -163,7 +163,8 @@ static bool prepareLoops(Function &F, FunctionAnalysisManager &AM,
     Nest = Nest->getOutermostLoop();
     SmallVector<Loop *, 4> Loops = Nest->getLoopsInPreorder();
     for (Loop *L : reverse(Loops))
-      Changed |= hoistInvariants(*L, LI, KeepSmall);
+      Changed |= mayMake({Change::Loop, "hoist", F, L->getStartLoc()}) &&
+                 hoistInvariants(*L, LI, KeepSmall);
     Changed |= formLCSSARecursively(*Nest, DT, &LI, nullptr);
   }
   if (Changed) {

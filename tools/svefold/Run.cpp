@@ -106,6 +106,7 @@ static Expected<int> check(Program &P, VectorLength Length) {
   if (Error Failure = Blame(Optimised, Reference,
                             "the result differs from the -O0 build's: "))
     return Failure;
+  bool Differs = !Problem.empty();
   if (Error Failure = Blame(Scrambled, Optimised,
                             "the program reads unspecified inactive lanes of "
                             "an _x result; with them scrambled, "))
@@ -125,6 +126,8 @@ static Expected<int> check(Program &P, VectorLength Length) {
       return Failure;
   }
   report(Length, Problem);
+  if (Differs)
+    WithColor::note(errs(), "svefold") << "'svefold bisect' finds the cause\n";
   return 1;
 }
 

@@ -1,5 +1,6 @@
 // svefold bisect: finds the change of SVEFold's that alters a program's result.
 
+#include "loops/Transforms.h"
 #include "tools/svefold/SourceLines.h"
 #include "tools/svefold/Text.h"
 #include "tools/svefold/bisect/Builds.h"
@@ -62,9 +63,11 @@ static Error printCause(Judge &Oracle, StringRef Otherwise) {
 /// Prints only flags with which the whole build was seen to be good.
 static Error printRemedies(const LoggedChange &C, const Program &P,
                            Judge &Oracle) {
-  std::string Narrow = C.Kind == "rewrite"    ? "-svefold-disable=" + C.Name
-                       : C.Kind == "lowering" ? "-svefold-lower=none"
-                                              : "-svefold-disable=loops";
+  std::string Narrow =
+      C.Kind == "rewrite" || is_contained(TransformNames, C.Name)
+          ? "-svefold-disable=" + C.Name
+      : C.Kind == "lowering" ? "-svefold-lower=none"
+                             : "-svefold-disable=loops";
   // Versions and clones have suffixes that the source's function lacks.
   std::string Skip =
       "-svefold-skip=" + StringRef(C.Symbol).split('.').first.str();

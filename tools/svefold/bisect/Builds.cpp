@@ -40,6 +40,8 @@ Error PartialBuilds::readLog(StringRef Path) {
 
 Expected<std::string> PartialBuilds::build(std::optional<size_t> Count) {
   std::string Log = P.Work->path("changes.log");
+  // A kept folder may hold that of a run which was stopped.
+  (void)sys::fs::remove(Log);
   size_t Unit = 0;
   auto Limit = [&] {
     return std::clamp(*Count, Starts[Unit], Starts[Unit + 1]) - Starts[Unit];

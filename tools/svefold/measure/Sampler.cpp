@@ -11,7 +11,7 @@ static constexpr size_t WindowLength = 3000, WarmUpLength = 700;
 /// A block is due when its runs have grown by about this part,
 static constexpr uint64_t GrowthDivisor = 12;
 /// and by this part of the whole program, which bounds the work on flat ones.
-static constexpr uint64_t ShareDivisor = 400;
+static constexpr uint64_t ShareDivisor = 2000;
 
 void Sampler::define(Block B) {
   // The loader's work depends on the environment, and on no compiler.

@@ -58,7 +58,7 @@ private:
   std::vector<unsigned> Window;
   size_t WarmUp = 0;
   /// The instructions until the window closes; not positive while it is closed.
-  int64_t Left = 200'000;
+  int64_t Left = 500'000;
   /// Unseeded, so that figures repeat.
   std::minstd_rand Jitter;
 };
