@@ -17,7 +17,7 @@ static Command
     Bisect("bisect", "Find the rewrite that changes a program's result", bisect,
            "svefold bisect main.cpp kernels.cpp --vl all -- -O3\n"
            "svefold bisect test.c --test 'qemu-aarch64 {} | grep -q PASSED'");
-static ProgramOptions Options(Bisect);
+static ProgramOptions Arguments(Bisect);
 static cl::opt<std::string>
     Test("test", cl::sub(Bisect), cl::value_desc("command"),
          cl::desc("A shell command that fails if the build {} is bad"));
@@ -153,7 +153,7 @@ static Error investigate(const Program &P, PartialBuilds &Builds,
 }
 
 static Expected<int> bisect(ArrayRef<std::string> Flags) {
-  Expected<Program> P = Program::create(Options, Flags);
+  Expected<Program> P = Program::create(Arguments, Flags);
   if (!P)
     return P.takeError();
   if (P->inputs(Input::Source).empty())
