@@ -153,7 +153,16 @@ static bool passesInRegisters(ArrayRef<BasicBlock *> Blocks,
   auto IsTuple = [](Value *V) {
     return V->getType()->isScalableTy() && !V->getType()->isVectorTy();
   };
-  return Exits.size() <= 1 && count_if(Inputs, IsVector) <= VectorRegisters &&
+  // Results may go through memory, where only a whole svbool_t can be.
+  auto IsNarrowPredicate = [](Value *V) {
+    return isPredicate(V) &&
+           V->getType()->getPrimitiveSizeInBits() != TypeSize::getScalable(16);
+  };
+  for (BasicBlock *Exit : Exits)
+    for (PHINode &Phi : Exit->phis())
+      Outputs.insert(&Phi);
+  return Exits.size() <= 1 && none_of(Outputs, IsNarrowPredicate) &&
+         count_if(Inputs, IsVector) <= VectorRegisters &&
          count_if(Inputs, isPredicate) <= PredicateRegisters &&
          none_of(Inputs, IsTuple);
 }
