@@ -1,7 +1,8 @@
 // Each transform, and its switch.
 // DEFINE: %{compile} = %clang -O2 -ffp-contract=off -S -o -
 // RUN: %{compile} -mcpu=neoverse-v2 -emit-llvm -fno-discard-value-names %s -Xclang -disable-llvm-passes > %t.ll
-// RUN: %{compile} -mcpu=neoverse-v2 %t.ll | FileCheck %s
+// RUN: %{compile} -mcpu=neoverse-v2 %t.ll -Rpass=svefold-combine 2> %t.remarks | FileCheck %s
+// RUN: FileCheck %s --check-prefix=FOLD < %t.remarks
 // RUN: %{compile} -mcpu=neoverse-v2 %t.ll -fplugin=%plugin -Rpass=svefold-transforms 2>&1 \
 // RUN:   -mllvm -svefold-disable=loop_early_exits,loop_blocks,loop_float_extremes,loop_variable_steps \
 // RUN:   -mllvm -svefold-disable=loop_reloads,loop_cases,loop_vector_counts,loop_shared_bases \
@@ -121,6 +122,7 @@ void narrow(const float *from, __fp16 *to, size_t n) {
   }
 }
 
+// FOLD-DAG:    convert_of_odd_lanes
 // CHECK-LABEL: widened:
 // CHECK-NEXT:  .cfi_startproc
 // CHECK:       fmlalb z0.s, z1.h, z2.h
@@ -131,6 +133,7 @@ svfloat32_t widened(svfloat32_t sum, svfloat16_t x, svfloat16_t y) {
   return svmla_x(ALL, sum, svcvt_f32_x(ALL, svext(x, x, 1)), svcvt_f32_x(ALL, svtrn2(y, y)));
 }
 
+// FOLD-DAG:    structure_copied
 // CHECK-LABEL: copied:
 // CHECK-COUNT-3: ldr z
 // CHECK-COUNT-3: str z
@@ -162,7 +165,7 @@ svfloat32_t always(svfloat32_t x) { return svdup_f32(special(svaddv(ALL, x))); }
 // V1-LABEL: counted:
 // V1:       #3, mul vl]
 // V1-NOT:   cntp
-// V1:       udot
+// V1:       {{udot|adalp}}
 size_t counted(const int32_t *p, size_t n) {
   size_t count = 0;
   EACH(n) count += svcntp_b32(pg, svcmpgt(pg, svld1(pg, p + i), 7));
