@@ -59,10 +59,24 @@ ArrayRef<SmallVector<uint64_t, 2>> Entry::immediates() {
   return *Choices;
 }
 
+/// Whether \p T takes another value in place of a NaN. The hardware does so
+/// only for a quiet one, but code that tests for NaNs catches them all.
+static bool passesOverNaNs(const Term &T, SmallPtrSetImpl<const Term *> &Seen) {
+  if (T.Kind != Term::Primitive || !Seen.insert(&T).second)
+    return false;
+  if (T.is(Prim::P_select) && T.arg(0).is(Prim::P_uno) &&
+      &T.arg(2) == &T.arg(0).arg(0))
+    return true;
+  return any_of(seq<unsigned>(T.NumArgs),
+                [&](unsigned I) { return passesOverNaNs(T.arg(I), Seen); });
+}
+
 /// Whether \p R only computes with its data, and has no more general twin.
 static bool isCandidate(const Row &R) {
+  SmallPtrSet<const Term *, 32> Seen;
   return R.Cost && !R.StepsBy && !R.Shapes.drop_front().contains('P') &&
-         R.Moves.Kind != MoveKind::Splat && isLiftable(R);
+         R.Moves.Kind != MoveKind::Splat && isLiftable(R) &&
+         !passesOverNaNs(*R.Meaning, Seen);
 }
 
 MutableArrayRef<Entry> entriesOf(unsigned Bits) {

@@ -82,7 +82,8 @@ private:
   unsigned Widths = 0, DataLeaves = 0;
   std::optional<unsigned> Governing;
   SmallVector<Test, 2> Tests;
-  SmallSetVector<uint64_t, 16> Constants;
+  /// Not a hash set, which would reserve two values.
+  SmallVector<uint64_t, 16> Constants;
   SmallVector<Finish, 5> Finishes;
   SmallVector<Candidate, 4> Passed;
 };
@@ -196,7 +197,10 @@ void Selector::findFinishes() {
 /// is the constant of a mask, a sum, a blend or a bound.
 void Selector::findConstants(unsigned Bits) {
   Constants.clear();
-  auto Add = [&](uint64_t Value) { Constants.insert(Value & maxUIntN(Bits)); };
+  auto Add = [&](uint64_t Value) {
+    if (!is_contained(Constants, Value & maxUIntN(Bits)))
+      Constants.push_back(Value & maxUIntN(Bits));
+  };
   Add(0);
   Add(1);
   for (const Node &N : E.Nodes) {
@@ -378,7 +382,7 @@ void Selector::assign(Candidate &C, unsigned Unused, unsigned NumConstants) {
   unsigned Count = Any ? Constants.size() : R.Cost > 1 && Left == 1 ? 2 : 1;
   if (NumConstants && !R.Accumulates.Operands.contains('a'))
     return;
-  for (uint64_t Value : Constants.getArrayRef().take_front(Count))
+  for (uint64_t Value : ArrayRef(Constants).take_front(Count))
     With({false, Value});
 }
 

@@ -149,8 +149,8 @@ static Value *structured(Site &At) {
     if (Other.Shape != Access::Indexed || Other.isStore() != A->isStore() ||
         Other.Inst->getParent() != At.Inst.getParent() || Other.Ty != A->Ty ||
         Other.Distance.PerLane || Other.Distance.PerVScale ||
-        Bytes % A->size() || !isSubset(A->Mask, Other.Mask) ||
-        !isSubset(Other.Mask, A->Mask))
+        !isInt<8>(Bytes) || Bytes % A->size() ||
+        !isSubset(A->Mask, Other.Mask) || !isSubset(Other.Mask, A->Mask))
       continue;
     if (A->isStore()
             ? Near.isUntouched(Other, ModRefInfo::ModRef, *Other.Inst, At.Inst)
