@@ -18,8 +18,8 @@ static bool isBFloat(const Type *Ty) {
 }
 static bool isHalf(const Type *Ty) { return Ty->getScalarType()->isHalfTy(); }
 
-/// Rounds doubles towards zero, and sets the lowest bit if that was inexact. A
-/// second rounding to fewer bits is then as good as a single one.
+/// Rounds towards zero to floats, and sets the lowest bit if that was inexact.
+/// A second rounding to fewer bits is then as good as a single one.
 static Value *roundToOdd(IRBuilder<> &B, Value *Exact) {
   Type *Floats = Exact->getType()->getWithNewType(B.getFloatTy());
   Type *Words = Floats->getWithNewType(B.getInt32Ty());
@@ -33,10 +33,10 @@ static Value *roundToOdd(IRBuilder<> &B, Value *Exact) {
   return B.CreateBitCast(Bits, Floats);
 }
 
-/// Rounds floats or doubles to half or bfloat. The host's own instruction for
-/// the latter flushes denormals.
+/// Rounds to half or bfloat. The host's own instruction for the latter flushes
+/// denormals.
 static Value *narrow(IRBuilder<> &B, Value *V, Type *Ty) {
-  if (V->getType()->getScalarType()->isDoubleTy())
+  if (V->getType()->getScalarSizeInBits() > 32)
     V = roundToOdd(B, V);
   if (isHalf(Ty))
     return B.CreateFPTrunc(V, Ty);
@@ -140,6 +140,11 @@ static Value *widenBFloats(Instruction &I) {
       Arg = B.CreateBitCast(Bits, Wide(Ty));
     }
   Type *Ty = Wide(I.getType());
+  // A float would round an integer twice.
+  if (isa<SIToFPInst, UIToFPInst>(I))
+    Ty = Ty->getWithNewType(Args[0]->getType()->getScalarSizeInBits() > 32
+                                ? Type::getFP128Ty(B.getContext())
+                                : B.getDoubleTy());
   Value *Result;
   if (Call)
     Result = B.CreateIntrinsic(Ty, Call->getIntrinsicID(), Args);

@@ -142,21 +142,43 @@ static void describeLength(Function &Prctl, unsigned VScale) {
   answer(Prctl, {{SetLength, 16 * VScale}, {GetLength, 16 * VScale}});
 }
 
-/// The host would store its own long double.
-static void checkScanFormats(Build &Job, Function &F) {
+static bool isLongDoubleFormat(const Value *Address) {
   static const Regex LongDouble("%[0-9$']*(L|ll|q)[aAeEfFgG]");
+  StringRef Text;
+  return getConstantStringInfo(Address, Text) && LongDouble.match(Text);
+}
+
+static bool isLongDoubleVariable(const Value *Address) {
+  Type *Ty = nullptr;
+  if (const auto *Local = dyn_cast<AllocaInst>(Address))
+    Ty = Local->getAllocatedType();
+  else if (const auto *Global = dyn_cast<GlobalVariable>(Address))
+    Ty = Global->getValueType();
+  else if (const auto *Part = dyn_cast<GEPOperator>(Address))
+    Ty = Part->getResultElementType();
+  return Ty && Ty->isFP128Ty();
+}
+
+/// The host's scanf would store its own long double, and any variadic function
+/// may pass its arguments on to that.
+static void checkScans(Build &Job, Function &F) {
   for (User *U : F.users())
     if (auto *Call = dyn_cast<CallBase>(U))
-      for (Value *Arg : Call->args())
-        if (StringRef Text; Arg->getType()->isPointerTy() &&
-                            getConstantStringInfo(Arg, Text) &&
-                            LongDouble.match(Text))
-          Job.refuse(Call, "scanning a long double");
+      if (any_of(Call->args(), [&](const Use &Arg) {
+            return Arg->getType()->isPointerTy() &&
+                   (Arg.getOperandNo() < F.arg_size()
+                        ? F.getName().contains("scanf") &&
+                              isLongDoubleFormat(Arg)
+                        : isLongDoubleVariable(Arg));
+          }))
+        Job.refuse(Call, "scanning a long double");
 }
 
 void adaptLibraryCalls(Build &Job) {
   for (Function *F : SmallVector<Function *>(make_pointer_range(Job.M))) {
     StringRef Name = F->getName();
+    if (F->isVarArg() || Name.ends_with("scanf"))
+      checkScans(Job, *F);
     if (!F->isDeclaration() || F->isIntrinsic() || Name.starts_with("_Z"))
       continue;
     if (std::string Quad = quadName(Name);
@@ -170,8 +192,6 @@ void adaptLibraryCalls(Build &Job) {
       describeProcessor(*F);
     else if (Name == "prctl")
       describeLength(*F, Job.VScale);
-    else if (Name.ends_with("scanf"))
-      checkScanFormats(Job, *F);
   }
   if (GlobalValue *Features = Job.M.getNamedValue("__aarch64_cpu_features"))
     Job.refuse(Features,

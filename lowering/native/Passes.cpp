@@ -29,15 +29,17 @@ struct NarrowPredicatesPass : PassInfoMixin<NarrowPredicatesPass> {
   }
 };
 
-struct OutlineAccessesPass : PassInfoMixin<OutlineAccessesPass> {
+struct PrepareForHostPass : PassInfoMixin<PrepareForHostPass> {
   PreservedAnalyses run(Module &M, ModuleAnalysisManager &AM) {
     auto &FAM =
         AM.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
     bool Changed = false;
     for (Function *F : SmallVector<Function *>(make_pointer_range(M)))
-      if (!F->isDeclaration())
+      if (!F->isDeclaration()) {
         Changed |=
             outlineMaskedAccesses(*F, FAM.getResult<TargetIRAnalysis>(*F));
+        Changed |= copyPredicateArguments(*F);
+      }
     return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
   static bool isRequired() { return true; }
@@ -56,7 +58,7 @@ void registerPasses(PassBuilder &PB, const std::string &Host) {
       });
   PB.registerOptimizerLastEPCallback(
       [](ModulePassManager &MPM, OptimizationLevel, ThinOrFullLTOPhase) {
-        MPM.addPass(OutlineAccessesPass());
+        MPM.addPass(PrepareForHostPass());
       });
 }
 

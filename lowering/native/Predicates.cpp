@@ -128,4 +128,18 @@ bool narrowPredicates(Function &F) {
   return Changed;
 }
 
+bool copyPredicateArguments(Function &F) {
+  bool Changed = false;
+  for (Argument &Arg : F.args()) {
+    if (!Arg.getType()->isVectorTy() || !Arg.getType()->isIntOrIntVectorTy(1))
+      continue;
+    for (Use &U : make_early_inc_range(Arg.uses()))
+      if (auto *Store = dyn_cast<StoreInst>(U.getUser())) {
+        U = IRBuilder<>(Store).CreateFreeze(&Arg);
+        Changed = true;
+      }
+  }
+  return Changed;
+}
+
 } // namespace svefold::native

@@ -134,7 +134,7 @@ static void fixDebugTypes(Module &M, unsigned VScale) {
       continue;
     Metadata *Lanes =
         DISubrange::get(Context, int64_t(Last->getElement(1) * 2 * VScale));
-    Vector->replaceElements(MDTuple::get(Context, Lanes));
+    Vector->getElements()->replaceOperandWith(0, Lanes);
   }
 }
 

@@ -54,6 +54,9 @@ bool narrowPredicates(llvm::Function &F);
 /// After them: gives masked accesses that the host lacks a fast path.
 bool outlineMaskedAccesses(llvm::Function &F,
                            const llvm::TargetTransformInfo &Costs);
+/// Also after them. A predicate on the stack has a byte for each lane, yet the
+/// back end would reuse that slot for a variable that it is stored to.
+bool copyPredicateArguments(llvm::Function &F);
 
 } // namespace svefold::native
 

@@ -80,6 +80,7 @@ int main(int Count, char **Arguments) {
   printf("%d %a %a\n", LDBL_MANT_DIG, (double)(sqrtl(Third) - sqrt(Third)),
          (double)(strtold("0.1", NULL) - 0.1));
   printf("%a\n", (double)(floorl(Third * 0x1p100L) - 0x1p100 / 3));
+  printf("%a %a\n", (double)(__bf16)(0x1010001 * Count), (double)(__bf16)(0x1010000000000001 * Count));
   volatile float complex Z = 3 + 4 * I;
   printf("%g %g %g %g\n", cabsf(Z), cimagf(Z * Z), crealf(25 / Z), creal(csqrt(Z)));
 
