@@ -113,4 +113,4 @@ def compile_seconds(unit: Unit, cpu: str, compiler: Compiler) -> float:
     _, status, usage = os.wait4(os.posix_spawnp(command[0], command, os.environ), 0)
     if status:
         raise ToolError(f"{unit.source} does not compile")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)

@@ -53,6 +53,7 @@ def openblas(cache: Path) -> Iterator[Unit]:
 def glibc(cache: Path) -> Iterator[Unit]:
     targets = debian_source(cache, "glibc", RELEASE) / "sysdeps"
     folder = targets / "aarch64/fpu"
+    flags: tuple[str, ...]
     flags = (f"-I{HERE / 'config/glibc'}", f"-I{targets / 'ieee754/dbl-64'}", "-fno-math-errno")
     flags += (f"-I{targets / 'ieee754'}", "-D_GNU_SOURCE")
     tables = tuple(sorted(folder.glob("*_data.c")))

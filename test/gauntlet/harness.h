@@ -45,14 +45,20 @@ inline void keep(Result &r, svbool_t p) {
     memcpy(r.bytes, &v, sizeof v);                                             \
     r.lanes = lanesOf<T>;                                                      \
   }
-KEEP(int8_t)
-KEEP(int16_t) KEEP(int32_t) KEEP(int64_t) KEEP(uint8_t) KEEP(uint16_t)
-    KEEP(uint32_t) KEEP(uint64_t) KEEP(float16_t) KEEP(float32_t)
-        KEEP(float64_t)
+KEEP(int8_t);
+KEEP(int16_t);
+KEEP(int32_t);
+KEEP(int64_t);
+KEEP(uint8_t);
+KEEP(uint16_t);
+KEEP(uint32_t);
+KEEP(uint64_t);
+KEEP(float16_t);
+KEEP(float32_t);
+KEEP(float64_t);
 
-            template <class R, class V, class T>
-            using CaseFunction = R(svbool_t, svbool_t, V, V, V, T, T *,
-                                   uint64_t);
+template <class R, class V, class T>
+using CaseFunction = R(svbool_t, svbool_t, V, V, V, T, T *, uint64_t);
 
 template <class R, class V, class T>
 Result call(CaseFunction<R, V, T> *f, Inputs &in) {

@@ -23,17 +23,20 @@ def add_loop(generator, text, result=None):
         "svand_b_z(on, svcmpeq_n_$t(on, v, wanted), svcmpge_$t(on, v, u))",
         "svcmpeq_$t(on, v, u)",
     )
-    start = "$T *A = ($T *)a, *B = ($T *)`b ~ b ~ b ~ a`, wanted = n ? A[(uint64_t)s % n] : 0;\n    "
+    start = "$T *A = ($T *)a, *B = ($T *)`b ~ b ~ b ~ a`, "
+    start += "wanted = n ? A[(uint64_t)s % n] : 0;\n    "
     text = start + text.replace("$each", each).replace("$rare", rare)
     return expand(builder, text if text.endswith("};") else f"({{ {text} }})", result)
 
 
 SEARCHES = (
     """uint64_t at = n; $each svbool_t hit = $rare; if (svptest_any(on, hit)) {
-      at = i + svcntp_b$w(on, svbrkb_b_z(on, hit)); break; } `svst1_$t(on, B + i, v); ~  ~ ` } at;""",
+      at = i + svcntp_b$w(on, svbrkb_b_z(on, hit)); break; }
+      `svst1_$t(on, B + i, v); ~  ~ ` } at;""",
     """uint64_t at = 0; $each svst1_$t(on, B + i, svneg_$t_x(on, v));
       if (svptest_any(on, $rare)) { at = i + 1; break; }
-      if (svptest_`first ~ last ~ any`(on, svcmpeq_n_$t(on, u, wanted))) { at = ~i; break; } } at;""",
+      if (svptest_`first ~ last ~ any`(on, svcmpeq_n_$t(on, u, wanted)))
+        { at = ~i; break; } } at;""",
     """uint64_t i = 0; bool found = false; while (i < n `&& ~ &` !found) {
       svbool_t on = svwhilelt_b$w_u64(i, n); $V v = svld1_$t(on, A + i), u = svld1_$t(on, B + i);
       found = svptest_any(on, $rare); i += $lanes; } i + found;""",
@@ -116,7 +119,8 @@ def loop_variable_steps(generator):
 @family(share=0.8, types=(*INTEGERS, "f32"))
 def loop_vector_counts(generator):
     text = """`uint64_t ~ uint64_t ~ uint32_t ~ uint8_t` count = s; $each
-      count += svcntp_b$w(`on ~ $all`, svcmp`ne ~ ne ~ eq ~ gt`_$t(on, v, `u ~ u ~ svdup_n_$t(wanted)`));
+      count += svcntp_b$w(`on ~ $all`,
+        svcmp`ne ~ ne ~ eq ~ gt`_$t(on, v, `u ~ u ~ svdup_n_$t(wanted)`));
       `count += svcntp_b$w(on, $rare); ~  ~  ~ ` } (uint64_t)count;"""
     add_loop(generator, text, scalar("u64"))
 
@@ -129,7 +133,8 @@ def loop_shared_bases(generator):
     order = builder.random.sample(range(copies), copies) if builder.chance(0.3) else range(copies)
     on = builder.pick("$all", "$all", "$p")
     steps = " ".join(
-        f"svst1_$t({on}, B + i + {k} * lanes, svnot_$t_x({on}, svld1_$t({on}, A + (i + {k} * lanes))));"
+        f"svst1_$t({on}, B + i + {k} * lanes, "
+        f"svnot_$t_x({on}, svld1_$t({on}, A + (i + {k} * lanes))));"
         for k in order
     )
     counter = builder.pick("int", "unsigned", "int64_t", "uint64_t")
@@ -142,7 +147,8 @@ def loop_shared_bases(generator):
 CONVERTS = (
     """svfloat$D_t even = svdup_n_$d(0), odd = even; $each
       even = sv`mla ~ mls`_$d_x($all, even, svcvt_$d_$t_x($all, v), svcvt_$d_$t_x($all, u));
-      odd = sv`mla ~ mls`_$d_x($all, odd, svcvt_$d_$t_x($all, $odd(v)), svcvt_$d_$t_x($all, $odd(u))); }
+      odd = sv`mla ~ mls`_$d_x($all, odd, svcvt_$d_$t_x($all, $odd(v)),
+        svcvt_$d_$t_x($all, $odd(u))); }
       svcvt_$t_$d_z($all, svsub_$d_x($all, even, odd));""",
     """svfloat$D_t low = svdup_n_$d(0), high = low; $each
       uint64_t left = n - i < $lanes ? n - i : $lanes;
@@ -152,7 +158,8 @@ CONVERTS = (
       high = svadd_$d_m(odd, high, svcvt_$d_$t_x(odd, $odd(v))); }
       svcvt_$t_$d_z($all, svsub_$d_x($all, low, high));""",
     """$each svfloat$D_t wide = svcvt_$d_$t_`x ~ z`($all, `v ~ $odd(v)`);
-      svst1_$t(on, B + i, svadd_$t_x(on, `u ~ v`, svcvt_$t_$d_z($all, svmul_n_$d_x($all, wide, 3)))); };""",
+      svst1_$t(on, B + i, svadd_$t_x(on, `u ~ v`,
+        svcvt_$t_$d_z($all, svmul_n_$d_x($all, wide, 3)))); };""",
 )
 ODD = (
     "svext_$t(w, w, 1)",
@@ -176,7 +183,8 @@ snippet_family(
 .: svst2_$t(`$all ~ $all ~ $all ~ $p`, `$m2 ~ $m + 1 ~ $far`, svld2_$t($all, $m));
 .: svst3_$t($all, `$m2 ~ $m + 1 ~ $far`, svld3_$t(`$all ~ $all ~ $all ~ $p`, $m));
 .: auto all = svld4_$t($all, $m); `*$m2 = $c; ~ svst1_$t($p, $m, $x); ~ ` svst4_$t($all, $m2, all);
-.: auto two = svld2_$t($all, $m); svst2_$t($all, $m2, svcreate2(svget2(two, 1), svget2(two, `0 ~ 1`)));
+.: auto two = svld2_$t($all, $m);
+  svst2_$t($all, $m2, svcreate2(svget2(two, 1), svget2(two, `0 ~ 1`)));
 """,
     share=0.4,
 )
@@ -189,7 +197,8 @@ snippet_family(
   $V sum = svadd_$t_z(on, v, u);
   if (`__builtin_expect(svptest_any(on, odd), 0) ~ svptest_any(on, odd)`)
     for (svbool_t one = svpfalse_b(); one = svpnext_b$w(odd, one), svptest_any(odd, one);)
-      sum = svdup_n_$t_m(sum, one, []($T lane) __attribute__((noinline)) { asm(""); return $T(lane / 3); }(svlastb_$t(one, v)));
+      sum = svdup_n_$t_m(sum, one, []($T lane) __attribute__((noinline))
+        { asm(""); return $T(lane / 3); }(svlastb_$t(one, v)));
   return `sum ~ sveor_$t_z(on, sum, u)`; }($p, $x, $y)
 [su]: [](svbool_t on, $V v, $V u, $T *to) __attribute__((noinline)) {
   auto slow = []($T *at) __attribute__((noinline)) { asm(""); *at = *at / 2; };
@@ -228,7 +237,8 @@ RELOADS = (
       `svst1_$t(on, A + i, svdup_n_$t(*job->addend)); ~  ~ ` }""",
     """uint64_t i = 0; svbool_t on = svwhilelt_b$w_u64(i, n); do {
       svst1_$t(on, B + i, svsub_n_$t_x(on, svld1_$t(on, A + i), *`addend ~ job->addend`));
-      i += $lanes; on = svwhilelt_b$w_u64(i, *job->end); } while (svptest_`any ~ first`(*job->all, on));""",
+      i += $lanes; on = svwhilelt_b$w_u64(i, *job->end); }
+    while (svptest_`any ~ first`(*job->all, on));""",
 )
 
 
@@ -258,5 +268,6 @@ def loop_cases(generator):
     chosen = builder.random.sample(cases, builder.pick(1, 2, 4, 7))
     listed = " ".join(f"case {k}: {case}" for k, case in enumerate(chosen))
     text = f"""$V sum = $x; [&] {{ $each switch (`s & 7 ~ (uint8_t)s % 5`) {{ {listed}
-      `default: ; ~ default: goto done; ~ default: v = u;` }} svst1_$t(on, B + i, v); }} done:; }}(); sum;"""
+      `default: ; ~ default: goto done; ~ default: v = u;` }}
+      svst1_$t(on, B + i, v); }} done:; }}(); sum;"""
     add_loop(generator, text)
