@@ -43,6 +43,7 @@ target_sources(SVEFold PRIVATE
   idioms/IdiomFolds.cpp
   idioms/Lift.cpp
   idioms/LiftPrimitives.cpp
+  idioms/PairFolds.cpp
   idioms/Refinement.cpp
   idioms/Selection.cpp
   idioms/Tabulated.cpp

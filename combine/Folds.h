@@ -28,6 +28,7 @@ llvm::ArrayRef<Fold> reuseFolds();
 // In idioms/.
 llvm::ArrayRef<Fold> countFolds();
 llvm::ArrayRef<Fold> idiomFolds();
+llvm::ArrayRef<Fold> pairFolds();
 llvm::ArrayRef<Fold> totalFolds();
 
 // The select stage's, in select/.

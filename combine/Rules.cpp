@@ -55,6 +55,7 @@ ArrayRef<Fold> folds() {
              indexedFolds(),
              countFolds(),
              totalFolds(),
+             pairFolds(),
              // The select stage.
              logicFormFolds(),
              idiomFolds(),

@@ -333,7 +333,7 @@ unsigned Cuts::Writer::write(Value *V) {
                             : writeGenericStep(E, *cast<Instruction>(V), Args);
 }
 
-void Cuts::forEach(Saving Least, function_ref<bool(const Cut &)> Visit) {
+void Cuts::forEach(Saving Least, function_ref<bool(Cut &)> Visit) {
   erase_if(Choices, [&](const Choice &C) { return !isPromising(C, Least); });
   auto Merit = [](const Choice &C) {
     return std::tuple(popcount(C.Dying), -popcount(C.Leaves),

@@ -39,7 +39,7 @@ public:
   };
   /// Calls \p Visit on each cut that saves \p Least, the largest first, until
   /// it returns true.
-  void forEach(Saving Least, llvm::function_ref<bool(const Cut &)> Visit);
+  void forEach(Saving Least, llvm::function_ref<bool(Cut &)> Visit);
 
 private:
   /// A set of parts.

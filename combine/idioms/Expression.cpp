@@ -72,6 +72,7 @@ void Expression::describe(SmallVectorImpl<char> &Key) const {
     Key.push_back(char(Number));
   };
   Put(Root);
+  Put(~Wanted);
   Put(Nodes.size());
   for (const Node &N : Nodes) {
     Put(N.Kind | N.Args.size() << 3 | N.Ty.code() << 6);

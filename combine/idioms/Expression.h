@@ -80,6 +80,8 @@ public:
   llvm::SmallVector<LeafInfo, 4> Leaves;
   llvm::SmallVector<KnownVector, 0> Knowns;
   unsigned Root = 0;
+  /// The bits that matter in each 64 of the root, if that is data.
+  uint64_t Wanted = ~uint64_t(0);
 };
 
 /// \p Body, which is a row's meaning or its requirement, in primitives. Its

@@ -3,9 +3,10 @@
 #include "combine/Folds.h"
 #include "combine/Site.h"
 #include "combine/idioms/Cuts.h"
+#include "combine/idioms/Lift.h"
 #include "combine/idioms/Selection.h"
 #include "intrinsics/analysis/Cost.h"
-#include "intrinsics/analysis/Known.h"
+#include "intrinsics/analysis/Masks.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
 
@@ -122,24 +123,35 @@ static FastMathFlags flagsOf(const Cut &Old) {
   return HasFloat ? Flags : FastMathFlags();
 }
 
-static Value *selectWithin(Site &At, Value *Lanes, Value *Inactive,
-                           bool CallsOnly) {
+namespace {
+/// What is asked of a value's replacement.
+struct Need {
+  /// As for Emitter::emit.
+  Value *Lanes, *Inactive;
+  Cuts::Saving Saves;
+  /// As in Expression.
+  uint64_t Wanted = ~uint64_t(0);
+};
+} // namespace
+
+static Value *replacementOf(Site &At, Instruction &Root, const Need &Asked) {
   constexpr unsigned WorkPerPart = 4;
   Value *Result = nullptr;
-  Cuts Ways(At.Inst, Lanes, At.Machine);
+  Cuts Ways(Root, Asked.Lanes, At.Machine);
   At.Spare->spend(Ways.size() * WorkPerPart);
-  Ways.forEach({2, CallsOnly}, [&](const Cut &Old) {
+  Ways.forEach(Asked.Saves, [&](Cut &Old) {
     if (At.Spare->isSpent())
       return true;
     At.Spare->spend(Old.Computes.Nodes.size() * WorkPerPart);
+    Old.Computes.Wanted = Asked.Wanted;
     const Expression *Better =
         cheaperEqual(Old.Computes, At.Machine, *At.Spare);
     if (!Better || (Old.BoundsArePartial && !isLaneWise(*Better, Better->Root)))
       return false;
     Instruction *Last = At.Inst.getPrevNode();
     At.B.setFastMathFlags(flagsOf(Old));
-    Value *New =
-        Emitter(At, *Better, Old.Leaves).emit(Better->Root, Lanes, Inactive);
+    Value *New = Emitter(At, *Better, Old.Leaves)
+                     .emit(Better->Root, Asked.Lanes, Asked.Inactive);
     Result = isCheaper(At, Last, New, Old) ? New : nullptr;
     return Result != nullptr;
   });
@@ -148,18 +160,29 @@ static Value *selectWithin(Site &At, Value *Lanes, Value *Inactive,
   return Result;
 }
 
+/// The predicate that governs the compare by which \p Op selects, if any.
+static Value *governorOfChoice(const Operation &Op) {
+  Value *Choice = Op.is(RowId::Sel) ? Op.Operands[0] : Op.Predicate;
+  std::optional<Comparison> Test =
+      Choice && !isPredicate(Op.Inst) ? matchComparison(Choice) : std::nullopt;
+  return Test && lanesPerGranule(Choice->getType()) == lanesPerGranule(Op.Ty)
+             ? Test->Predicate
+             : nullptr;
+}
+
 /// Until the select stage, generic IR is InstCombine's ground.
 template <bool CallsOnly> static Value *selectByMeaning(Site &At) {
   if (At.Spare->isSpent() || !isa<ScalableVectorType>(At.Inst.getType()) ||
       isa<PHINode, LoadInst, BitCastInst>(At.Inst) ||
       (At.Op && (!At.Op->Kind->Cost || At.Op->touchesMemory())))
     return nullptr;
+  auto Within = [&](Value *Lanes, Value *Inactive) {
+    return replacementOf(At, At.Inst, {Lanes, Inactive, {2, CallsOnly}});
+  };
   Value *Own = At.Op ? At.Op->Predicate : nullptr;
   if (Own && lanesPerGranule(Own->getType()) == lanesPerGranule(At.Op->Ty)) {
     bool IsLogic = isPredicate(At.Op->Operands[0]);
-    if (Value *New = IsLogic
-                         ? nullptr
-                         : selectWithin(At, Own, At.Op->Inactive, CallsOnly))
+    if (Value *New = IsLogic ? nullptr : Within(Own, At.Op->Inactive))
       return New;
     // The predicate may be part of the idiom.
     if (!At.Op->Inactive ||
@@ -167,8 +190,66 @@ template <bool CallsOnly> static Value *selectByMeaning(Site &At) {
       return nullptr;
   }
   Value *Seen = At.demandedLanes();
-  return selectWithin(At, Seen && isAvailable(Seen, At) ? Seen : nullptr,
-                      nullptr, CallsOnly);
+  if (Seen && !isAvailable(Seen, At))
+    Seen = nullptr;
+  // Outside its governing predicate, a compare makes no choice.
+  if (Value *Governor = At.Op ? governorOfChoice(*At.Op) : nullptr;
+      Governor && !isSubset(Seen, Governor)) {
+    Value *Outside = outsideOf(&At.Inst, Governor);
+    return Outside == &At.Inst ? nullptr : Within(Governor, Outside);
+  }
+  return Within(Seen, nullptr);
+}
+
+/// Whether \p T reads operand \p Number through \p Half alone, which is `even`
+/// or `odd`. \p Halved says that \p T is itself read so.
+static bool readsOnly(const Term &T, unsigned Number, Prim Half, bool Halved) {
+  if (T.isVariable())
+    return T.Value != Number || Halved;
+  if (T.Kind != Term::Primitive)
+    return true;
+  // These only take the type of their last argument.
+  Typing Rule = primitive(T.prim()).Types;
+  unsigned NumRead = Rule == Typing::Literal || Rule >= Typing::ResultType ? 0
+                     : Rule == Typing::Cast ? 1
+                                            : T.NumArgs;
+  return all_of(seq(NumRead), [&](unsigned I) {
+    return readsOnly(T.arg(I), Number, Half,
+                     T.is(Half) || (Halved && T.is(Prim::P_concat)));
+  });
+}
+
+/// Narrowing and widening forms and some permutes ignore every other lane.
+static Value *halfOfOperandRead(Site &At) {
+  if (!At.Op || !At.Op->IsCall || At.Op->Kind->LaneWise || At.Op->Inactive ||
+      At.Spare->isSpent() || !isLiftable(*At.Op->Kind))
+    return nullptr;
+  for (auto [Number, Operand] : enumerate(At.Op->Operands)) {
+    unsigned Bits = Operand->getType()->getScalarSizeInBits();
+    auto *Made = dyn_cast<Instruction>(Operand);
+    if (!Made || !Made->hasOneUse() || !isPacked(Made->getType()) || Bits == 64)
+      continue;
+    if (isa<BitCastInst>(Made))
+      Made = dyn_cast<Instruction>(Made->getOperand(0));
+    if (!Made || !Made->hasOneUse() || !isPacked(Made->getType()) ||
+        Made->getParent() != At.Inst.getParent())
+      continue;
+    for (Prim Half : {Prim::P_even, Prim::P_odd}) {
+      if (!readsOnly(*At.Op->Kind->Meaning, Number, Half, false))
+        continue;
+      uint64_t Even = repeated(maxUIntN(Bits), 2 * Bits);
+      Value *New = replacementOf(
+          At, *Made,
+          {nullptr, nullptr, {1, false}, Half == Prim::P_even ? Even : ~Even});
+      if (!New)
+        continue;
+      Instruction *Copy = At.Inst.clone();
+      Copy->replaceUsesOfWith(Operand,
+                              At.B.CreateBitCast(New, Operand->getType()));
+      return At.B.Insert(Copy);
+    }
+  }
+  return nullptr;
 }
 
 ArrayRef<Fold> idiomFolds() {
@@ -176,6 +257,11 @@ ArrayRef<Fold> idiomFolds() {
       {{"idiom", "idioms",
         "operations on up to three vectors -> the instruction proved equal"},
        selectByMeaning<true>,
+       Stage::Idioms},
+      {{"idiom_in_half", "idioms",
+        "an operand of which every other lane is read -> a cheaper equal "
+        "there"},
+       halfOfOperandRead,
        Stage::Idioms},
       {{"generic_idiom", "idioms",
         "the same, once LLVM has simplified generic IR"},

@@ -111,6 +111,7 @@ private:
   Word rank(Word A);
   Word compare(Prim Op, Word A, Word B);
   Word product(Prim Op, Word A, Word B);
+  Word extreme(Prim Op, Word A, Word B);
   Word rounded(Prim Op, Word A);
   Word toInteger(Prim Op, Word A);
   Word fromInteger(Prim Op, Word A);
@@ -161,6 +162,21 @@ Word FloatLifter::product(Prim Op, Word A, Word B) {
   return opaque(WordOp::Symmetric, Op, Args, To.Bits);
 }
 
+/// It takes -0 for less than +0, and gives some quiet NaN for any NaN.
+Word FloatLifter::extreme(Prim Op, Word A, Word B) {
+  auto Order = [&](Word Of) {
+    Word Flipped = W.withConstant(WordOp::Xor, Of, ~Sign);
+    return W.select(isNegative(W, Of), Flipped, Of);
+  };
+  Word First = Order(A), Less = W.binary(WordOp::Less, First, Order(B));
+  Word Number =
+      Op == Prim::P_fminimum ? W.select(Less, A, B) : W.select(Less, B, A);
+  Word NaN =
+      W.withConstant(WordOp::Or, opaque(WordOp::Symmetric, Op, {A, B}, To.Bits),
+                     infinity() | infinity() >> 1);
+  return W.select(compare(Prim::P_uno, A, B), NaN, Number);
+}
+
 /// Rounding keeps the sign, and takes the magnitude towards zero or away.
 Word FloatLifter::rounded(Prim Op, Word A) {
   Word Size = magnitude(A);
@@ -168,8 +184,9 @@ Word FloatLifter::rounded(Prim Op, Word A) {
     return W.resize(opaque(WordOp::Opaque, Direction, Size, To.Bits - 1),
                     To.Bits);
   };
-  Word Result = Towards(Prim::P_ftrunc);
-  if (Op != Prim::P_ftrunc) {
+  bool IsDirected = Op == Prim::P_ffloor || Op == Prim::P_fceil;
+  Word Result = Towards(IsDirected ? Prim::P_ftrunc : Op);
+  if (IsDirected) {
     Word Grows = isNegative(W, Op == Prim::P_ffloor ? A : negated(A));
     Grows = W.binary(WordOp::And, Grows, atLeast(A, 1));
     Grows = W.binary(WordOp::And, Grows, inverted(W, atLeast(A, infinity())));
@@ -183,14 +200,17 @@ Word FloatLifter::toInteger(Prim Op, Word A) {
   Word Negative = isNegative(W, A), Zero = W.constant(To.Bits, 0);
   Word Most = W.constant(To.Bits, Signed ? maxIntN(To.Bits) : ~uint64_t(0));
   Word Limit = Signed ? W.select(Negative, inverted(W, Most), Most) : Most;
-  Word Within = opaque(WordOp::Opaque, Op, A, To.Bits);
-  Word Result =
-      W.select(atLeast(A, powerOfTwo(To.Bits - Signed)), Limit, Within);
+  Word Saturates = atLeast(A, powerOfTwo(To.Bits - Signed));
   Word Vanishes = isNaN(A);
   Vanishes =
       W.binary(WordOp::Or, Vanishes, inverted(W, atLeast(A, powerOfTwo(0))));
-  return W.select(Signed ? Vanishes : W.binary(WordOp::Or, Vanishes, Negative),
-                  Zero, Result);
+  if (!Signed)
+    Vanishes = W.binary(WordOp::Or, Vanishes, Negative);
+  // Inputs that differ only where the result is known count as the same.
+  Word Rest = W.select(W.binary(WordOp::Or, Vanishes, Saturates),
+                       W.constant(From.Bits, 0), A);
+  Word Within = opaque(WordOp::Opaque, Op, Rest, To.Bits);
+  return W.select(Vanishes, Zero, W.select(Saturates, Limit, Within));
 }
 
 /// Only the integer's value matters, not its type.
@@ -214,9 +234,10 @@ Word FloatLifter::lift(Prim Op, ArrayRef<Word> Args) {
   case Prim::P_fsub:
     return lift(Prim::P_fadd, {A, negated(B)});
   case Prim::P_fadd:
+    return opaque(WordOp::Symmetric, Op, Args, To.Bits);
   case Prim::P_fminimum:
   case Prim::P_fmaximum:
-    return opaque(WordOp::Symmetric, Op, Args, To.Bits);
+    return extreme(Op, A, B);
   case Prim::P_fmul:
     return product(Op, A, B);
   case Prim::P_fma:
@@ -225,6 +246,8 @@ Word FloatLifter::lift(Prim Op, ArrayRef<Word> Args) {
   case Prim::P_ffloor:
   case Prim::P_fceil:
   case Prim::P_ftrunc:
+  case Prim::P_fround:
+  case Prim::P_froundeven:
     return rounded(Op, A);
   case Prim::P_fptosi:
   case Prim::P_fptoui:

@@ -91,6 +91,13 @@ static std::vector<uint64_t> shapeOf(const Words &W, Word Old, Word New) {
   return Shape;
 }
 
+static Word wantedOf(const Expression &E, Words &W, Word Lane, unsigned Index) {
+  if (!~E.Wanted)
+    return Lane;
+  return W.withConstant(WordOp::And, Lane,
+                        E.Wanted >> Index * W.bits(Lane) % 64);
+}
+
 /// Refutes most wrong claims for much less than a proof.
 static bool passesTests(const Expression &E, unsigned Old, unsigned New) {
   constexpr unsigned NumTests = 8;
@@ -98,7 +105,8 @@ static bool passesTests(const Expression &E, unsigned Old, unsigned New) {
   Lifter Lanes(E, W, 1);
   Word Differ = W.constant(1, 0);
   for (unsigned I = 0; I < E[Old].Ty.Lanes; ++I) {
-    Word Both[] = {Lanes.lane(Old, I), Lanes.lane(New, I)};
+    Word Both[] = {wantedOf(E, W, Lanes.lane(Old, I), I),
+                   wantedOf(E, W, Lanes.lane(New, I), I)};
     Differ = W.binary(WordOp::Or, Differ,
                       liftInteger(W, Prim::P_ne, E[Old].Ty.predicate(), Both));
   }
@@ -138,7 +146,8 @@ bool refines(const Expression &E, unsigned Old, unsigned New,
     Words W;
     Lifter Lanes(E, W, VScale);
     for (unsigned I = 0; I < E[Old].Ty.Lanes * VScale; ++I) {
-      Word Before = Lanes.lane(Old, I), After = Lanes.lane(New, I);
+      Word Before = wantedOf(E, W, Lanes.lane(Old, I), I);
+      Word After = wantedOf(E, W, Lanes.lane(New, I), I);
       if (Lanes.failed() || !Each.meet(W, Before, After))
         return false;
     }

@@ -314,7 +314,7 @@ void Selector::consider(Candidate &C) {
       uint64_t Got = Index ? outputOf(C, Index, From) : First;
       if (Last)
         Got = finished(Got, *Last, Ty.Bits);
-      if ((Got ^ test(Index).Output >> From) & Seen)
+      if ((Got ^ test(Index).Output >> From) & Seen & E.Wanted >> From)
         return false;
     }
     Candidate &Kept = Passed.emplace_back(C);
@@ -378,7 +378,7 @@ void Selector::assign(Candidate &C, unsigned Unused, unsigned NumConstants) {
              Instruction.NumVectors == unsigned(popcount(DataLeaves)) + 1 &&
              (R.Cost == 1 || HasProduct) &&
              (IsImmediate || (Left == 1 && R.Cost + 2 < Work) ||
-              (Left == 1 && R.Cost + 1 < Work && R.LaneWise && At == 2));
+              (Left == 1 && R.Cost + 1 < Work && R.LaneWise));
   unsigned Count = Any ? Constants.size() : R.Cost > 1 && Left == 1 ? 2 : 1;
   if (NumConstants && !R.Accumulates.Operands.contains('a'))
     return;

@@ -4,6 +4,7 @@
 #include "tools/svefold/Workspace.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -141,6 +142,49 @@ std::string findCompileDatabase(StringRef File) {
       if (sys::fs::exists(Folder + Below + DatabaseName))
         return (Folder + Below + DatabaseName).str();
   return "";
+}
+
+static Expected<Compilation>
+compilationOf(const std::string &File, const std::string &Database,
+              bool HasFlags, StringMap<std::vector<Compilation>> &Databases) {
+  std::string Path = Database;
+  if (Path.empty() && !HasFlags)
+    Path = findCompileDatabase(File);
+  if (!Path.empty()) {
+    auto [Entries, IsNew] = Databases.try_emplace(Path);
+    if (IsNew)
+      if (Error Failure = readCompileDatabase(Path).moveInto(Entries->second))
+        return Failure;
+    for (const Compilation &C : Entries->second)
+      if (sys::fs::equivalent(C.File, File))
+        return C;
+    if (!Database.empty())
+      return createStringError(Path + " has no entry for " + File);
+  }
+  SmallString<256> Here;
+  if (std::error_code Failure = sys::fs::current_path(Here))
+    return createFileError(".", Failure);
+  return Compilation{std::string(Here), File, {}};
+}
+
+Expected<std::vector<Compilation>>
+chooseCompilations(ArrayRef<std::string> Sources, const std::string &Database,
+                   ArrayRef<std::string> Flags) {
+  if (Sources.empty() && !Database.empty()) {
+    auto All = readCompileDatabase(Database);
+    if (All && All->empty())
+      return createStringError(Database + " lists no C, C++ or LLVM IR file");
+    return All;
+  }
+  if (Error Unusable = checkSources(Sources, Flags))
+    return Unusable;
+  std::vector<Compilation> Chosen;
+  StringMap<std::vector<Compilation>> Databases;
+  for (const std::string &File : Sources)
+    if (Error Failure = compilationOf(File, Database, !Flags.empty(), Databases)
+                            .moveInto(Chosen.emplace_back()))
+      return Failure;
+  return Chosen;
 }
 
 } // namespace svefold

@@ -27,6 +27,13 @@ llvm::Expected<CommandLine> dropForeignFlags(CommandLine &Flags,
 /// The nearest database in a folder above \p File or in its build/, or "".
 std::string findCompileDatabase(llvm::StringRef File);
 
+/// How to compile \p Sources, or with none, all that \p Database lists. Given
+/// neither a database nor \p Flags, it uses the nearest database.
+llvm::Expected<std::vector<Compilation>>
+chooseCompilations(llvm::ArrayRef<std::string> Sources,
+                   const std::string &Database,
+                   llvm::ArrayRef<std::string> Flags);
+
 } // namespace svefold
 
 #endif

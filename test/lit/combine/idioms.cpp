@@ -157,3 +157,41 @@ CASE(double_shift) {
   // FOLD-DAG: remark: funnel_shift_inserts:
   return svorr_x(ALL, svlsl_x(ALL, x, 13), svlsr_x(ALL, y, 19));
 }
+
+// CHECK-LABEL: @clamped_and_packed(
+// CHECK: sqxtnb
+// CHECK-NEXT: sqxtnt
+CASE(clamped_and_packed) {
+  svint32_t w = svreinterpret_s32(y);
+  svint32_t low = svmin_x(ALL, svmax_x(ALL, z, -32768), 32767);
+  svint32_t high = svmin_x(ALL, svmax_x(ALL, w, -32768), 32767);
+  // FOLD-DAG: :[[@LINE+1]]:{{.*}} idiom_in_half:
+  return svtrn1(svreinterpret_s16(low), svreinterpret_s16(high));
+}
+
+// CHECK-LABEL: @both_halves_read(
+// CHECK-NOT: sqxtnb
+// CHECK: ret
+CASE(both_halves_read) {
+  svint32_t low = svmin_x(ALL, svmax_x(ALL, z, -32768), 32767);
+  return svzip1(svreinterpret_s16(low), svreinterpret_s16(y));
+}
+
+// CHECK-LABEL: @interleaved(
+// CHECK-NOT: zip
+// CHECK: sve.st2
+extern "C" void interleaved(uint32_t *m, svuint32_t x, svuint32_t y) {
+  svst1(ALL, m, svzip1(x, y));
+  // FOLD-DAG: :[[@LINE+1]]:{{.*}} zips_stored_as_pairs:
+  svst1_vnum(ALL, m, 1, svzip2(x, y));
+}
+
+// CHECK-LABEL: @written_between(
+// CHECK-NOT: sve.st2
+// CHECK: ret
+extern "C" void written_between(uint32_t *m, uint32_t *other, svuint32_t x,
+                                svuint32_t y) {
+  svst1(ALL, m, svzip1(x, y));
+  *other = 1;
+  svst1_vnum(ALL, m, 1, svzip2(x, y));
+}

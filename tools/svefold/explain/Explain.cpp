@@ -45,48 +45,6 @@ static cl::opt<bool>
     AllRemarks("all-remarks", cl::sub(Explain),
                cl::desc("Also say why each call stayed a call"));
 
-static Expected<Compilation>
-compilationOf(const std::string &File, bool HasFlags,
-              StringMap<std::vector<Compilation>> &Databases) {
-  std::string Path = Database;
-  if (Path.empty() && !HasFlags)
-    Path = findCompileDatabase(File);
-  if (!Path.empty()) {
-    auto [Entries, IsNew] = Databases.try_emplace(Path);
-    if (IsNew)
-      if (Error Failure = readCompileDatabase(Path).moveInto(Entries->second))
-        return Failure;
-    for (const Compilation &C : Entries->second)
-      if (sys::fs::equivalent(C.File, File))
-        return C;
-    if (!Database.empty())
-      return createStringError(Path + " has no entry for " + File);
-  }
-  SmallString<256> Here;
-  if (std::error_code Failure = sys::fs::current_path(Here))
-    return createFileError(".", Failure);
-  return Compilation{std::string(Here), File, {}};
-}
-
-static Expected<std::vector<Compilation>>
-chooseCompilations(ArrayRef<std::string> Flags) {
-  if (Sources.empty() && !Database.empty()) {
-    auto All = readCompileDatabase(Database);
-    if (All && All->empty())
-      return createStringError(Database + " lists no C, C++ or LLVM IR file");
-    return All;
-  }
-  if (Error Unusable = checkSources(Sources, Flags))
-    return Unusable;
-  std::vector<Compilation> Chosen;
-  StringMap<std::vector<Compilation>> Databases;
-  for (const std::string &File : Sources)
-    if (Error Failure = compilationOf(File, !Flags.empty(), Databases)
-                            .moveInto(Chosen.emplace_back()))
-      return Failure;
-  return Chosen;
-}
-
 namespace {
 /// What one compiler made of a file.
 struct Code {
@@ -238,7 +196,7 @@ static Expected<FileExplanation> examine(const Compilation &C,
 }
 
 static Expected<int> explain(ArrayRef<std::string> Flags) {
-  auto Compilations = chooseCompilations(Flags);
+  auto Compilations = chooseCompilations(Sources, Database, Flags);
   if (!Compilations)
     return Compilations.takeError();
   auto Work = Workspace::create();

@@ -36,6 +36,8 @@ snippet_family(
 [su](8|16|32): svuzp`1 ~ 1 ~ 2`(
   svreinterpret_$t(svrshr_x($all, svadd_x($all, svunpklo($x), svunpklo($y)), 1)),
   svreinterpret_$t(svrshr_x($all, svadd_x($all, svunpkhi($x), svunpk`hi ~ hi ~ lo`($y)), 1)))
+[su](16|32|64): svorr_x($all, svlsl_x($all, $x, 5),
+  svreinterpret_$t(svlsr_x($all, svreinterpret_$u($y), $w - `5 ~ 5 ~ 4`)))
 [su](8|16|32): svtrn`2 ~ 2 ~ 1`(svreinterpret_$t(svmullb($x, $y)),
   svreinterpret_$t(svmullt($x, `$y ~ $y ~ $z`)))
 u(16|32|64): svorr_`x($all ~ z($p ~ m($p`, svand_x($all, svmul_x($all, $x, $y), ($T)-1 >> $w / 2),
@@ -44,7 +46,7 @@ u(16|32|64): svorr_`x($all ~ z($p ~ m($p`, svand_x($all, svmul_x($all, $x, $y), 
   svtbl($x, svreinterpret_$u($z)), `$y ~ svdup_$t(0)`)
 f(16|32): ({ auto w = svtrn1(svtrn2($y, $y), $y);
   svadd_`x($all ~ m($p`, $x, svneg_m(w, svptrue_b`64 ~ 32`(), w)); })
-f..: svneg_`x($all ~ z($p`, svrint`m ~ p ~ z ~ n`_x($all, svneg_x($all, $x)))
+f..: svneg_`x($all ~ z($p`, svrint`m ~ p ~ z ~ n ~ a`_x($all, svneg_x($all, $x)))
 f..: svsel(svcmp`lt ~ le ~ gt`($all, $x, 0), svrintp_x($all, $x), svrintm_x($all, $x))
 f..: svsel(sv`orr ~ orr ~ eor`_z($p, svcmpne($p, $x, $x), svcmpne($p, $y, $y)), $z, $x)
 f..: svsel(svcmpuo($all, $x, `$x ~ $x ~ $y`), svdup_$t(0),
@@ -54,6 +56,15 @@ u(16|32|64): svreinterpret_$t(svmla_x($all,
   svcvt_f$w_x($all, svlsr_x($all, $x, $w / 2)), 1ull << `$w / 2 ~ $w / 2 ~ 4`))
 [su](8|16): svsel(svorr_z($p, svorr_z($p, svcmpeq($p, $x, 0), svcmp`eq ~ eq ~ lt`($p, $x, 9)),
   svorr_z(`$p ~ $p ~ $r`, svcmpeq($p, $x, 127), svcmpeq($p, `$x ~ $x ~ $y`, ($T)-1))), $y, $z)
+s(16|32|64): svreinterpret_$t(sv`trn1 ~ uzp1 ~ trn2 ~ zip1`(
+  svreinterpret_$h(svmin_x($all, svmax_x($all, $x, -(1ll << $w / 2 - 1)), (1ll << $w / 2 - 1) - 1)),
+  svreinterpret_$h(sv`lsr ~ lsl`_x($all, svreinterpret_$u($y), $w / 2))))
+u(16|32|64): svreinterpret_$t(svmull`b ~ t`(svreinterpret_$h($y),
+  svreinterpret_$h(sv`orr ~ and ~ add`_x($all, $x, ($T)-1 `<< ~ >>` $w / 2))))
+f..: svcvt_$t_x($all, svcvt_`u ~ u ~ s`$w_x($all, sv`max ~ maxnm ~ min`_x($all, $x, `0 ~ 0 ~ 1`)))
+[su].*: svsel(svcmp`lt ~ gt`($p, $x, $y), svsub_x($p, $y, $x), svsub_`z ~ m`($p, $x, $y))
+.: svst1($all, $m, svzip1($x, $y));` ~  ~  *$m2 = $c;`
+  svst1_vnum($all, $m, `1 ~ 1 ~ 2`, svzip2($x, `$y ~ $y ~ $z`));
 [su](8|16): svsel(svcmpne(svcmpne(svcmpne(svcmpne($p, $x, 1), $x, 64), $x, ($T)-2), $x, 77), $y, $z)
 """,
     share=2,

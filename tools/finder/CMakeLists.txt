@@ -1,0 +1,1 @@
+target_sources(svefold PRIVATE Find.cpp Generalise.cpp Harvest.cpp Search.cpp)
