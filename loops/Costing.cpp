@@ -278,7 +278,9 @@ Candidate withBlocks(const Plan &P, Candidate How) {
          InBlock = estimateCycles(P, {How.Copies, 1});
   const CoreModel &Machine = CoreModel::of(*P.L->getHeader()->getParent());
   Mix Test, Steps;
-  Test[Work::Count] = Test[Work::Scalar] = Test[Work::Branch] = 1;
+  // In a nest the bits are usually found once, outside it.
+  Test[Work::Count] = Test[Work::Scalar] = !P.L->getParentLoop();
+  Test[Work::Branch] = 1;
   Steps[Work::Scalar] = P.Streams.size();
   double TestCycles = Machine.issueCycles(Test),
          StepCycles = Machine.issueCycles(Steps);

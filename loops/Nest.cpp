@@ -22,7 +22,8 @@ static bool isWorthCopying(const Loop &Outer, const BranchInst &Guard,
   unsigned Size = 0;
   for (BasicBlock *Block : Outer.blocks()) {
     if (!isSplitPart(*LI.getLoopFor(Block), SplitPart::Body) &&
-        !DT.dominates(Guard.getSuccessor(0), Block))
+        !(LI.getLoopFor(Block) == LI.getLoopFor(Guard.getParent()) &&
+          DT.dominates(Guard.getSuccessor(0), Block)))
       Size += Block->sizeWithoutDebug();
     for (Instruction &I : *Block)
       if (auto *Call = dyn_cast<CallBase>(&I);
