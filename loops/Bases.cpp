@@ -1,4 +1,5 @@
 #include "loops/Bases.h"
+#include "intrinsics/Table.h"
 #include "intrinsics/analysis/Access.h"
 #include "loops/Quantity.h"
 #include "llvm/IR/PatternMatch.h"
@@ -22,6 +23,11 @@ struct Run {
 } // namespace
 
 static std::optional<Access> matchVectorAccess(Instruction &I) {
+  // To the other analyses, a predicate in memory is no access.
+  if (isa<LoadInst, StoreInst>(I) &&
+      getLoadStoreType(&I) == vectorOf(Type::getInt1Ty(I.getContext()), 16))
+    return Access{Access::Contiguous, &I, getLoadStoreType(&I),
+                  getLoadStorePointerOperand(&I)};
   std::optional<Access> Found = matchAccess(&I);
   if (!Found || Found->Shape != Access::Contiguous)
     return std::nullopt;

@@ -1,4 +1,5 @@
 #include "loops/Broadcasts.h"
+#include "intrinsics/Operation.h"
 #include "loops/CoreModel.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
@@ -56,6 +57,48 @@ bool broadcastFromMemory(BasicBlock &Block) {
     RecursivelyDeleteTriviallyDeadInstructions(Splat);
   }
   return true;
+}
+
+/// The `lasta` or `lastb` that gives \p Scalar, at least on one path to a phi.
+static bool isLastLane(Value *Scalar) {
+  return calls(Scalar, RowId::LastA) || calls(Scalar, RowId::LastB);
+}
+
+static Value *lastLaneAsFloat(Instruction &Last, Type *Ty) {
+  Operation Op = *matchOperation(&Last);
+  IRBuilder<> B(&Last);
+  Value *&Source = Op.Operands[1];
+  Source = B.CreateBitCast(Source, Source->getType()->getWithNewType(Ty));
+  Op.Ty = Ty;
+  Value *Float = buildOperation(B, Op);
+  Last.replaceAllUsesWith(B.CreateBitCast(Float, Last.getType()));
+  Last.eraseFromParent();
+  return Float;
+}
+
+bool broadcastFromLanes(BasicBlock &Block) {
+  bool Changed = false;
+  for (Instruction &I : make_early_inc_range(Block)) {
+    Value *Scalar = isa<ShuffleVectorInst>(I) && I.getType()->isScalableTy()
+                        ? getSplatValue(&I)
+                        : nullptr;
+    unsigned Bits = I.getType()->getScalarSizeInBits();
+    if (!Scalar || !Scalar->getType()->isIntegerTy() || Bits < 16 ||
+        !isLastLane(Scalar))
+      continue;
+    IRBuilder<> B(&I);
+    Value *Float = lastLaneAsFloat(*cast<Instruction>(Scalar),
+                                   Bits == 16   ? B.getHalfTy()
+                                   : Bits == 32 ? B.getFloatTy()
+                                                : B.getDoubleTy());
+    I.replaceAllUsesWith(B.CreateBitCast(
+        B.CreateVectorSplat(cast<VectorType>(I.getType())->getElementCount(),
+                            Float),
+        I.getType()));
+    RecursivelyDeleteTriviallyDeadInstructions(&I);
+    Changed = true;
+  }
+  return Changed;
 }
 
 } // namespace svefold

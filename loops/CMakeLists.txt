@@ -8,6 +8,7 @@ target_sources(SVEFold PRIVATE
   CoreModel.cpp
   Costing.cpp
   Destinations.cpp
+  Detours.cpp
   FinishLoops.cpp
   Hints.cpp
   Hoist.cpp
@@ -26,4 +27,5 @@ target_sources(SVEFold PRIVATE
   SteadyScalars.cpp
   SteadyState.cpp
   Transforms.cpp
+  VScaleMultiples.cpp
 )

@@ -14,6 +14,28 @@ namespace svefold {
 /// Instructions in the loop, and in all the further copies of its shared part.
 static constexpr unsigned MaxSize = 1000, MaxGrowth = 600;
 static constexpr unsigned MaxCases = 20;
+/// A select saves an instruction or two, which a large loop does not notice.
+static constexpr unsigned MaxSizeForSelect = 150;
+
+/// A choice between vectors, at least one of which is computed only for it.
+static Instruction *invariantSelect(const Loop &L) {
+  auto IsOwnWork = [&](Value *V) {
+    return !L.isLoopInvariant(V) && !isa<PHINode>(V) && V->hasOneUse();
+  };
+  Instruction *Found = nullptr;
+  unsigned Size = 0;
+  for (BasicBlock *Block : L.blocks())
+    for (Instruction &I : *Block) {
+      ++Size;
+      if (!Found && isa<SelectInst>(I) && I.getType()->isScalableTy() &&
+          I.getOperand(0)->getType()->isIntegerTy(1) &&
+          L.isLoopInvariant(I.getOperand(0)) &&
+          !isa<Constant>(I.getOperand(0)) &&
+          any_of(drop_begin(I.operand_values()), IsOwnWork))
+        Found = &I;
+    }
+  return Size <= MaxSizeForSelect ? Found : nullptr;
+}
 
 Instruction *invariantChoice(const Loop &L, const DominatorTree &DT) {
   if (!L.isLoopSimplifyForm() || !L.isSafeToClone() ||
@@ -35,7 +57,7 @@ Instruction *invariantChoice(const Loop &L, const DominatorTree &DT) {
       Choice = End;
   }
   if (!Choice)
-    return nullptr;
+    return invariantSelect(L);
   unsigned Size = 0, Shared = 0;
   for (BasicBlock *Block : L.blocks()) {
     Size += Block->size();
@@ -67,33 +89,50 @@ static ConstantInt *conditionFor(Instruction &Choice, unsigned Index) {
   return nullptr;
 }
 
+/// Settles \p Choice in \p L and, if no other value of its condition leads
+/// there, all else that reads it: an unrolled body has the choice in each copy.
+static void settle(Instruction &Choice, ConstantInt *Known, bool IsOnlyValue,
+                   const Loop &L) {
+  if (!IsOnlyValue)
+    return Choice.setOperand(0, Known);
+  Choice.getOperand(0)->replaceUsesWithIf(Known, [&](Use &Read) {
+    return L.contains(cast<Instruction>(Read.getUser()));
+  });
+}
+
 void versionByCase(Loop &L, Instruction &Choice, LoopInfo &LI,
                    DominatorTree &DT) {
   BasicBlock *Test = L.getLoopPreheader();
   BasicBlock *Entry = SplitBlock(Test, Test->getTerminator(), &DT, &LI);
-  markAsCase(L, Choice.getNumSuccessors());
-  Instruction *Dispatch = Choice.clone();
+  auto *Switch = dyn_cast<SwitchInst>(&Choice);
+  Value *Condition = Choice.getOperand(0);
+  Instruction *Dispatch = isa<SelectInst>(Choice)
+                              ? BranchInst::Create(Entry, Test, Condition)
+                              : Choice.clone();
   Dispatch->setMetadata(LLVMContext::MD_loop, nullptr);
+  markAsCase(L, Dispatch->getNumSuccessors());
   // The loop itself serves the first successor.
   SmallDenseMap<BasicBlock *, BasicBlock *> Entries{
-      {Choice.getSuccessor(0), Entry}};
-  ConstantInt *First = conditionFor(Choice, 0);
-  for (unsigned Index : seq(Choice.getNumSuccessors())) {
-    BasicBlock *&Version = Entries[Choice.getSuccessor(Index)];
+      {Dispatch->getSuccessor(0), Entry}};
+  for (unsigned Index : seq(Dispatch->getNumSuccessors())) {
+    BasicBlock *Case = Dispatch->getSuccessor(Index);
+    BasicBlock *&Version = Entries[Case];
     if (!Version) {
       ValueToValueMapTy Map;
       Version = cloneVersion(L, ".case", Map, LI, DT);
-      cast<Instruction>(Map[&Choice])
-          ->setOperand(0, conditionFor(Choice, Index));
+      settle(*cast<Instruction>(Map[&Choice]), conditionFor(Choice, Index),
+             !Switch || Switch->findCaseDest(Case),
+             *LI.getLoopFor(cast<BasicBlock>(Map[L.getHeader()])));
     }
     Dispatch->setSuccessor(Index, Version);
   }
   // The loop may leave before it looks at the condition.
   Dispatch->setOperand(
-      0, IRBuilder<>(Test->getTerminator()).CreateFreeze(Choice.getOperand(0)));
+      0, IRBuilder<>(Test->getTerminator()).CreateFreeze(Condition));
+  bool IsTwoWay = !Switch && Entries.size() == 2;
   ReplaceInstWithInst(Test->getTerminator(), Dispatch);
-  if (First)
-    Choice.setOperand(0, First);
+  if (ConstantInt *First = conditionFor(Choice, 0))
+    settle(Choice, First, IsTwoWay, L);
   DT.recalculate(*Test->getParent());
 }
 

@@ -11,7 +11,8 @@
 
 namespace svefold {
 
-/// The branch or switch of \p L that is worth taking out of it, or null.
+/// The branch, switch or select of \p L that is worth taking out of it, or
+/// null.
 llvm::Instruction *invariantChoice(const llvm::Loop &L,
                                    const llvm::DominatorTree &DT);
 

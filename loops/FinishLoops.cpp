@@ -9,10 +9,12 @@
 #include "loops/Broadcasts.h"
 #include "loops/Chains.h"
 #include "loops/Destinations.h"
+#include "loops/Detours.h"
 #include "loops/Hints.h"
 #include "loops/LaneCounts.h"
 #include "loops/Loops.h"
 #include "loops/SteadyState.h"
+#include "loops/VScaleMultiples.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IRBuilder.h"
@@ -193,35 +195,9 @@ static void pinCounters(Loop &L) {
 static void pinLaneCounts(Function &F) {
   for (Instruction &I : instructions(F))
     if (calls(&I, RowId::CntP) && I.hasOneUse() &&
-        match(I.user_back(), m_Add(m_Value(), m_Value())))
+        (isa<TruncInst>(I.user_back()) ||
+         match(I.user_back(), m_Add(m_Value(), m_Value()))))
       pin(I);
-}
-
-/// Instruction selection makes one `rdvl` or `cntw` of a multiple of vscale
-/// only if it is all in one block. Machine CSE merges the copies again.
-static void localiseVScale(Function &F) {
-  auto IsMultiple = [](Value *V) {
-    return match(V, m_CombineOr(m_Shl(m_VScale(), m_ConstantInt()),
-                                m_Mul(m_VScale(), m_ConstantInt())));
-  };
-  auto CopyOperand = [](Instruction &I, unsigned Index) {
-    Instruction *Copy = cast<Instruction>(I.getOperand(Index))->clone();
-    Copy->insertBefore(I.getIterator());
-    Copy->setDebugLoc(I.getDebugLoc());
-    I.setOperand(Index, Copy);
-    return Copy;
-  };
-  auto IsElsewhere = [](Instruction &I, unsigned Index) {
-    auto *Operand = dyn_cast<Instruction>(I.getOperand(Index));
-    return Operand && Operand->getParent() != I.getParent();
-  };
-  for (Instruction &I : instructions(F)) {
-    if (IsMultiple(&I) && IsElsewhere(I, 0))
-      CopyOperand(I, 0);
-    else if (match(&I, m_Neg(m_Value())) && IsMultiple(I.getOperand(1)) &&
-             IsElsewhere(I, 1))
-      CopyOperand(*CopyOperand(I, 1), 0);
-  }
 }
 
 PreservedAnalyses FinishLoopsPass::run(Function &F,
@@ -268,12 +244,20 @@ PreservedAnalyses FinishLoopsPass::run(Function &F,
     if (AddsIntrinsics && May("exit on flags", *L->getLoopLatch()))
       Changed |= exitOnWhileFlags(*L);
   }
+  for (Loop *L : LI.getLoopsInPreorder())
+    if (!L->isInnermost())
+      Try(Transform::ScalarDetours, *L->getHeader(), [&] {
+        return discountScalarDetour(*L, LI,
+                                    AM.getResult<DominatorTreeAnalysis>(F));
+      });
   for (BasicBlock &Block : F) {
     Try(Transform::BroadcastLoads, Block,
         [&] { return broadcastFromMemory(Block); });
     // The blocks that follow an unrolled body are in no loop of their own.
     if (!HasSplit && !LI.getLoopFor(&Block))
       continue;
+    Try(Transform::LaneBroadcasts, Block,
+        [&] { return broadcastFromLanes(Block); });
     Try(Transform::OwnDestinations, Block,
         [&] { return !F.hasOptSize() && chooseDestinations(Block); });
     if (AddsIntrinsics && Allowed.has(Transform::SharedBases) &&
@@ -285,7 +269,7 @@ PreservedAnalyses FinishLoopsPass::run(Function &F,
     Changed |= widenPredicatePhis(F);
   if (HasSplit) {
     pinLaneCounts(F);
-    localiseVScale(F);
+    simplifyVScaleMultiples(F, AM);
   }
   return Changed || HasSplit ? PreservedAnalyses::none()
                              : PreservedAnalyses::all();

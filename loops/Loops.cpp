@@ -211,15 +211,25 @@ static Expected<Plan> bestPlan(Loop &L, FunctionAnalysisManager &AM,
   return makePlan(L, LI, DT, SE, Allowed);
 }
 
-/// Takes an invariant choice out of each predicated loop that has one.
-static bool separateCases(Function &F, FunctionAnalysisManager &AM) {
+static bool isPredicatedAsWritten(const Loop &L, const LoopInfo &LI) {
+  return !isSplitPart(L) && !isAutoVectorised(L) && hasOwnWhile(L, LI) &&
+         !hasOwn(L, LI, callsSME) && Hints(L).Veto.empty();
+}
+
+/// A choice that is reloaded is invariant only there.
+static bool isBody(const Loop &L, const LoopInfo &) {
+  return isSplitPart(L, SplitPart::Body);
+}
+
+/// Takes an invariant choice out of each loop of a kind that has one.
+static bool separateCases(Function &F, FunctionAnalysisManager &AM,
+                          bool IsOfKind(const Loop &, const LoopInfo &)) {
   auto &LI = AM.getResult<LoopAnalysis>(F);
   auto &DT = AM.getResult<DominatorTreeAnalysis>(F);
   SmallVector<std::pair<Loop *, Instruction *>> Found;
   for (Loop *L : LI.getLoopsInPreorder())
-    if (Found.size() < MaxLoopsByCase && L->isInnermost() && !isSplitPart(*L) &&
-        !isCase(*L) && !isAutoVectorised(*L) && hasOwnWhile(*L, LI) &&
-        !hasOwn(*L, LI, callsSME) && Hints(*L).Veto.empty())
+    if (Found.size() < MaxLoopsByCase && L->isInnermost() && !isCase(*L) &&
+        IsOfKind(*L, LI))
       if (Instruction *Choice = invariantChoice(*L, DT);
           Choice && !isCold(*L, AM) &&
           mayMake(
@@ -343,10 +353,15 @@ PreservedAnalyses LoopsPass::run(Function &F, FunctionAnalysisManager &AM) {
     return PreservedAnalyses::all();
   unsigned TrialsLeft = MaxTrialsPerFunction;
   bool Changed = prepareLoops(F, AM, Opts.KeepSmall || F.hasOptSize());
-  if (Opts.Allowed.has(Transform::Cases) && !Opts.KeepSmall && !F.hasOptSize())
-    Changed |= separateCases(F, AM);
+  bool ByCases =
+      Opts.Allowed.has(Transform::Cases) && !Opts.KeepSmall && !F.hasOptSize();
+  Changed |= ByCases && separateCases(F, AM, isPredicatedAsWritten);
   Changed |= splitLoops(F, AM, Level::Outer, TrialsLeft);
-  Changed |= splitLoops(F, AM, Level::Innermost, TrialsLeft);
+  if (splitLoops(F, AM, Level::Innermost, TrialsLeft)) {
+    Changed = true;
+    if (ByCases)
+      separateCases(F, AM, isBody);
+  }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

@@ -483,7 +483,7 @@ Expected<Plan> Planner::run() {
   return std::move(P);
 }
 
-/// The one unknown in the step of a counter, such as the `vl` of `i += 2 * vl`.
+/// The one unknown in the step of a counter, such as the `vl` of `i += vl / 4`.
 static Value *variableStep(const Loop &L) {
   for (PHINode &Phi : L.getHeader()->phis()) {
     auto *Next =
@@ -497,12 +497,12 @@ static Value *variableStep(const Loop &L) {
       continue;
     while (match(Step, m_ZExtOrSExt(m_Value(Inner))) ||
            match(Step, m_Trunc(m_Value(Inner))) ||
-           match(Step, m_Shl(m_Value(Inner), m_ConstantInt())) ||
-           match(Step, m_Mul(m_Value(Inner), m_ConstantInt())))
+           match(Step, m_BinOp(m_Value(Inner), m_ConstantInt())))
       Step = Inner;
     if (Step->getType()->isIntegerTy() &&
         Step->getType()->getIntegerBitWidth() >= 16 &&
-        isa<LoadInst, Argument, CallBase>(Step) && !isa<IntrinsicInst>(Step))
+        isa<LoadInst, Argument, CallBase, PHINode>(Step) &&
+        !isa<IntrinsicInst>(Step))
       return Step;
   }
   return nullptr;
@@ -537,7 +537,7 @@ Expected<Plan> makePlan(Loop &L, LoopInfo &LI, DominatorTree &DT,
       (Plain && Plain->stepsByVectors()))
     return Plain;
   VScaleRange VScale(*L.getHeader()->getParent());
-  for (unsigned Lanes : {2, 4, 8, 16, 32, 64}) {
+  for (unsigned Lanes : {2, 4, 8, 16, 32, 64, 128}) {
     std::optional<Plan> Guessed =
         expectedToOptional(Planner(L, LI, DT, SE, Allowed, Reloaded,
                                    Guess{Step, VScale.scaled(Lanes)})

@@ -12,6 +12,7 @@ using namespace llvm;
 namespace svefold {
 
 static constexpr unsigned MaxLoads = 12, MaxStores = 8, MaxAddressDepth = 8;
+static constexpr unsigned MaxExits = 2, MaxCases = 20;
 
 class Reloads::Hoister {
 public:
@@ -31,7 +32,8 @@ private:
   Value *copyOf(Value *V) const {
     return L.isLoopInvariant(V) ? V : Copies.lookup(V);
   }
-  bool alwaysRuns(const Instruction &I) const;
+  bool alwaysRuns(const Instruction &I);
+  bool ruleOutExit(Instruction &Exit);
   Value *inFirstIteration(Value *V, unsigned Depth);
   bool makeSure(Value *Address);
 
@@ -43,13 +45,44 @@ private:
   SmallVector<Access, 2> Stores;
   /// Copies of loads that come after stores, with how many of those.
   SmallDenseMap<Value *, unsigned> Doubtful;
+  SmallPtrSet<Instruction *, 2> RuledOut;
 };
 
-bool Reloads::Hoister::alwaysRuns(const Instruction &I) const {
-  SmallVector<BasicBlock *> Ends{L.getLoopLatch()};
-  L.getExitingBlocks(Ends);
-  return all_of(
-      Ends, [&](BasicBlock *End) { return DT.dominates(I.getParent(), End); });
+/// Tests that the first iteration does not leave by \p Exit, if its condition
+/// is itself reloaded: the `default` of a `switch` on a member, say.
+bool Reloads::Hoister::ruleOutExit(Instruction &Exit) {
+  if (RuledOut.contains(&Exit))
+    return true;
+  Value *Condition =
+      isa<BranchInst, SwitchInst>(Exit) ? copyOf(Exit.getOperand(0)) : nullptr;
+  if (!Condition || Exit.getNumSuccessors() > MaxCases ||
+      RuledOut.size() == MaxExits || !makeSure(Condition))
+    return false;
+  bool FirstStays = L.contains(Exit.getSuccessor(0));
+  Value *TakesFirst = Condition;
+  if (auto *Switch = dyn_cast<SwitchInst>(&Exit)) {
+    // The first successor is the default, and any case on its side is as good.
+    TakesFirst = B.getTrue();
+    for (auto Case : Switch->cases())
+      if (L.contains(Case.getCaseSuccessor()) != FirstStays)
+        TakesFirst = B.CreateAnd(
+            TakesFirst, B.CreateICmpNE(Condition, Case.getCaseValue()));
+  }
+  Result.Hazards.push_back(cast<Instruction>(
+      B.CreateFreeze(FirstStays ? B.CreateNot(TakesFirst) : TakesFirst)));
+  RuledOut.insert(&Exit);
+  return true;
+}
+
+/// In the first iteration, and if no hazard is true.
+bool Reloads::Hoister::alwaysRuns(const Instruction &I) {
+  SmallVector<BasicBlock *> Exiting;
+  L.getExitingBlocks(Exiting);
+  return DT.dominates(I.getParent(), L.getLoopLatch()) &&
+         all_of(Exiting, [&](BasicBlock *Block) {
+           return DT.dominates(I.getParent(), Block) ||
+                  ruleOutExit(*Block->getTerminator());
+         });
 }
 
 /// Null if that takes more than arithmetic.

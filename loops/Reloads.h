@@ -29,7 +29,8 @@ public:
   /// The copies of the loads.
   llvm::ArrayRef<llvm::LoadInst *> loads() const { return Loads; }
   /// Conditions in the preheader. If one is true, the first iteration would
-  /// overwrite a pointer that has been loaded, and what follows must not run.
+  /// overwrite a pointer that has been loaded, or leave before a load, and what
+  /// follows must not run.
   llvm::ArrayRef<llvm::Instruction *> hazards() const { return Hazards; }
 
 private:

@@ -157,6 +157,8 @@ std::optional<Affine> SteadyState::evaluate(Instruction &I) {
     return quotient(X, uint64_t(1) << C, I.isArithmeticShift());
   if (match(&I, m_IDiv(m_Value(X), m_ConstantInt(C))) && C && C < 128)
     return quotient(X, C, I.getOpcode() == Instruction::SDiv);
+  if (match(&I, m_And(m_Value(X), m_ConstantInt(C))))
+    return unmasked(X, C);
   if (isa<BinaryOperator>(I))
     return arithmetic(I, Ty, /*Signed=*/false);
 
@@ -342,6 +344,17 @@ std::optional<Affine> SteadyState::quotient(Value *V, uint64_t Divisor,
     return std::nullopt;
   return Affine{SE.getUDivExpr(A->Start, SE.getConstant(Ty, Divisor)), Step,
                 A->Needs};
+}
+
+/// A quantity that loses no bit to \p Mask, as in `bits / 32 * 8`.
+std::optional<Affine> SteadyState::unmasked(Value *V, uint64_t Mask) {
+  std::optional<Quantity> Q = quantityOf(V);
+  if (!Q)
+    return std::nullopt;
+  for (unsigned At = VScale.Min; At <= VScale.Max; At *= 2)
+    if (valueAt(*Q, At) & ~Mask)
+      return std::nullopt;
+  return affine(V);
 }
 
 /// Far from the end, `min(left, vl)` is `vl` and `min(i + vl, n)` is `i + vl`.

@@ -77,6 +77,7 @@ private:
   std::optional<Affine> extended(llvm::Value *V, llvm::Type *Ty, bool Signed);
   std::optional<Affine> address(llvm::GetElementPtrInst &GEP);
   std::optional<Affine> quotient(llvm::Value *V, uint64_t Divisor, bool Signed);
+  std::optional<Affine> unmasked(llvm::Value *V, uint64_t Mask);
   std::optional<Affine> unclamped(llvm::MinMaxIntrinsic &Clamp);
   std::optional<Affine> unclamped(llvm::SelectInst &Select);
   std::optional<Affine> unsaturated(llvm::IntrinsicInst &Call);

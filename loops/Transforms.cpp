@@ -17,7 +17,9 @@ static constexpr StringLiteral Summaries[] = {
     "accesses share a base and use mul vl offsets",
     "a convert no longer waits for its destination",
     "floating-point constants are loaded with ld1r",
-    "cold calls move to a function that saves the SVE registers itself"};
+    "cold calls move to a function that saves the SVE registers itself",
+    "a lane is broadcast without leaving the vector registers",
+    "registers go to the vector path, not to the scalar loops beside it"};
 static_assert(std::size(Summaries) == std::size(TransformNames));
 
 Transforms::Transforms(const Options &Opts, StringRef Group) {

@@ -26,6 +26,8 @@ enum class Transform : uint8_t {
   OwnDestinations,
   BroadcastLoads,
   ColdCalls,
+  LaneBroadcasts,
+  ScalarDetours,
 };
 
 /// Their names in `-svefold-disable` and `-svefold-only`, in the same order.
@@ -33,7 +35,8 @@ constexpr llvm::StringLiteral TransformNames[] = {
     "loop_early_exits",     "loop_blocks",       "loop_float_extremes",
     "loop_variable_steps",  "loop_reloads",      "loop_cases",
     "loop_vector_counts",   "loop_shared_bases", "loop_own_destinations",
-    "loop_broadcast_loads", "loop_cold_calls"};
+    "loop_broadcast_loads", "loop_cold_calls",   "loop_lane_broadcasts",
+    "loop_scalar_detours"};
 
 inline llvm::StringRef nameOf(Transform Which) {
   return TransformNames[unsigned(Which)];

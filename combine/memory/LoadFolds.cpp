@@ -192,9 +192,16 @@ static Value *unpackOfLoad(Site &At) {
     match(Narrow, m_SExt(m_Value(Loaded)));
   std::optional<Access> Load = matchVectorLoad(Loaded);
   unsigned Lanes = lanesPerGranule(At.Inst.getType());
+  auto Unpacks = [](User *U) {
+    std::optional<Shuffle> Other =
+        isPermute(U) ? matchShuffle(U) : std::nullopt;
+    return Other && Other->Kind == MoveKind::Unpack;
+  };
   if (!Load || Load->Shape != Access::Contiguous || Load->NonTemporal ||
-      !Narrow->hasOneUse() || !Loaded->hasOneUse() ||
-      !accessesFirst(*Load, At.Machine, 0, (Unpack->Amount + 1) * Lanes))
+      Narrow->hasNUsesOrMore(3) || !all_of(Narrow->users(), Unpacks) ||
+      (Loaded != Narrow && !Loaded->hasOneUse()) ||
+      !accessesFirst(*Load, At.Machine, 0,
+                     (Narrow->hasOneUse() ? Unpack->Amount + 1 : 2) * Lanes))
     return nullptr;
   IRBuilderBase::InsertPointGuard Guard(At.B);
   At.B.SetInsertPoint(Load->Inst);
