@@ -7,6 +7,7 @@
 // RUN:   -mllvm -svefold-disable=loop_early_exits,loop_blocks,loop_float_extremes,loop_variable_steps \
 // RUN:   -mllvm -svefold-disable=loop_reloads,loop_cases,loop_vector_counts,loop_shared_bases \
 // RUN:   -mllvm -svefold-disable=loop_own_destinations,loop_broadcast_loads,loop_cold_calls \
+// RUN:   -mllvm -svefold-disable=loop_lane_broadcasts,loop_scalar_detours \
 // RUN:   | FileCheck %s --check-prefix=OFF --implicit-check-not=remark
 // RUN: %{compile} -mcpu=neoverse-v1 -DV1 %s | FileCheck %s --check-prefix=V1
 #include "Inputs/simple.h"
@@ -159,6 +160,46 @@ svfloat32_t routine(svbool_t pg, svfloat32_t x) {
 // CHECK-LABEL: always:
 // CHECK:       bl special
 svfloat32_t always(svfloat32_t x) { return svdup_f32(special(svaddv(ALL, x))); }
+
+// CHECK-LABEL: selected:
+// CHECK:       tbz
+// CHECK:       Inner Loop Header
+// CHECK-NOT:   sel
+// CHECK:       b.ne
+void selected(int32_t *p, size_t n, bool square) {
+  EACH(n) {
+    svint32_t v = svld1(pg, p + i), a = svmul_x(pg, v, v), b = svnot_x(pg, v);
+    svst1(pg, p + i, square ? a : b);
+  }
+}
+
+// CHECK-LABEL: carried:
+// CHECK-NOT:   lastb w
+// CHECK:       lastb s
+// OFF-LABEL:   carried:
+// OFF:         lastb w
+void carried(int32_t *p, size_t n) {
+  svint32_t carry = svdup_s32(0);
+  EACH(n) {
+    svint32_t v = svadd_z(pg, svld1(pg, p + i), carry);
+    svst1(pg, p + i, v);
+    carry = svdup_s32(svlastb(svcmpgt(pg, v, 0), v));
+  }
+}
+
+// The scalar loop moves out of the vector path's way.
+// CHECK-LABEL: detour:
+// CHECK:       {{st1w|str}} {{.*}}z
+// CHECK:       sdiv
+void detour(int32_t *p, size_t n, size_t diagonal) {
+  for (size_t i = 0; i < n; i += svcntw())
+    if (i == diagonal)
+#pragma clang loop vectorize(disable) unroll(disable)
+      for (size_t k = 1; k < svcntw(); ++k)
+        p[i + k] /= p[i + k - 1];
+    else
+      svst1(ALL, p + i, svdup_s32(0));
+}
 
 #else
 

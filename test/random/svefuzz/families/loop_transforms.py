@@ -101,6 +101,8 @@ STEPPED = (
     "for ($C i = 0; i < n; i += step) $work(svwhilelt_b$w_u64(i, n)); };",
     "for ($C i = 0; i < n; i += 2 * step) { $work(svwhilelt_b$w_u64(i, n));"
     " i += step; $work(svwhilelt_b$w_u64(i, n)); i -= step; } };",
+    "const $C bits = step * $w; volatile $C width = bits, kept = width;"
+    " for ($C i = 0, by = kept / $w; i < n; i += by) $work(svwhilelt_b$w_u64(i, n)); };",
 )
 
 
@@ -239,6 +241,17 @@ RELOADS = (
       svst1_$t(on, B + i, svsub_n_$t_x(on, svld1_$t(on, A + i), *`addend ~ job->addend`));
       i += $lanes; on = svwhilelt_b$w_u64(i, *job->end); }
     while (svptest_`any ~ first`(*job->all, on));""",
+    """[&] { for (uint64_t i = 0; i < n; i += $lanes) { svbool_t on = svwhilelt_b$w_u64(i, n);
+      $V v = svld1_$t(on, A + i);
+      switch (*addend & `3 ~ 7`) { case 0: v = svnot_$t_x(on, v); break; case `1 ~ 5`: return;
+        case 2: v = svadd_$t_x(on, v, v); break; default: `return ~ break`; }
+      svst1_$t(on, job->to + i, svadd_n_$t_x(on, v, *job->addend)); } }();""",
+    """for (uint64_t i = 0; i < n; i += $lanes) { svbool_t on = svwhilelt_b$w_u64(i, n);
+      if (*addend % 5 `== ~ !=` 1) break;
+      svst1_$t(on, job->to + i, svadd_n_$t_x(on, svld1_$t(on, A + i), *job->addend)); }""",
+    """for (uint64_t i = 0; i < n; i += $lanes) { svbool_t on = svwhilelt_b$w_u64(i, n);
+      $V v = svld1_$t(on, A + i);
+      svst1_$t(on, B + i, *addend & 1 ? svmul_$t_x(on, v, v) : svnot_$t_x(on, v)); }""",
 )
 
 
@@ -270,4 +283,40 @@ def loop_cases(generator):
     text = f"""$V sum = $x; [&] {{ $each switch (`s & 7 ~ (uint8_t)s % 5`) {{ {listed}
       `default: ; ~ default: goto done; ~ default: v = u;` }}
       svst1_$t(on, B + i, v); }} done:; }}(); sum;"""
+    add_loop(generator, text)
+
+
+@family(share=0.3, types=INTEGERS)
+def loop_selects(generator):
+    """The condition is also read in the loop, and after it."""
+    text = """bool flag = s & 2; $V sum = $x; $each
+      $V picked = flag ? svmul_$t_x(on, v, u) : `u ~ svsub_$t_x(on, u, v)`;
+      sum = svadd_$t_m(on, sum, `picked ~ flag ? v : svnot_$t_x(on, picked)`);
+      `svst1_$t(on, B + i, svadd_n_$t_x(on, picked, flag)); ~ ` } svadd_n_$t_x($all, sum, flag);"""
+    add_loop(generator, text)
+
+
+@family(share=0.3, types=("u16", "s32", "u32", "s64"))
+def loop_lane_broadcasts(generator):
+    text = """$V carry = $x; uint64_t seen = 0; $each v = svadd_$t_z(on, v, carry);
+      svst1_$t(on, B + i, v); $T last = svlast`a ~ b`_$t(`on ~ $all ~ $rare`, v);
+      carry = svdup_n_$t(last); `seen += last; ~ u = svmul_n_$t_z(on, u, last);
+      svst1_$t(on, A + i, u); ~ ` } sveor_n_$t_x($all, carry, seen);"""
+    add_loop(generator, text)
+
+
+@family(share=0.2, types=INTEGERS)
+def loop_scalar_detours(generator):
+    text = """{ for (uint64_t i = 0; i + $lanes <= n; i += $lanes) if (A[i] `== ~ >` wanted) {
+      _Pragma("clang loop vectorize(disable)")
+      for (uint64_t k = 0; k < $lanes; ++k) B[i + k] = A[i + k] / 3; }
+      else svst1_$t($all, B + i, svnot_$t_x($all, svld1_$t($all, A + i))); };"""
+    add_loop(generator, text)
+
+
+@family(share=0.2, types=INTEGERS)
+def loop_stored_predicates(generator):
+    text = """typedef svbool_t Bits __attribute__((may_alias)); uint8_t *to = (uint8_t *)B;
+      $each if (`i + $lanes <= n ~ n >= $lanes && i + $lanes <= n` && !((uintptr_t)to & 1))
+      *(Bits *)(to + i * $size / 8) = svcmpgt_n_$t(on, v, wanted); };"""
     add_loop(generator, text)
