@@ -51,6 +51,7 @@ private:
         (Info.Opinionated && F.hasOptSize()))
       return false;
     B.setFastMathFlags(SiteFlags);
+    At.IsSureToPay = false;
     Value *New = Build();
     return (New || !Created.empty()) &&
            commit(Info, At, New, From && From->absorbs());
@@ -149,7 +150,8 @@ bool Combiner::commit(const RuleInfo &Info, Site &At, Value *New,
     return Op && !Op->Kind->Streams;
   };
   if (Unchanged || any_of(Created, IsIllegal) ||
-      !pays(At, New, Created, Absorbs) || !isPermitted(Info, I)) {
+      !(At.IsSureToPay || pays(At, New, Created, Absorbs)) ||
+      !isPermitted(Info, I)) {
     discardCreated(nullptr);
     return false;
   }

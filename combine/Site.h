@@ -47,6 +47,9 @@ struct Site : Surroundings {
     return *CachedDemand;
   }
 
+  /// Set by a fold whose gain lies in more than what dies with the instruction,
+  /// and which has weighed that itself.
+  bool IsSureToPay = false;
   /// What the function may still spend on idioms.
   class Allowance *Spare = nullptr;
 

@@ -22,8 +22,10 @@ static std::optional<Operation> storedZip(const Access &Store, RowId Zip) {
 static Value *zipsStoredAsPairs(Site &At) {
   std::optional<Operation> High =
       At.Accessed ? storedZip(*At.Accessed, RowId::Zip2) : std::nullopt;
-  if (!High)
+  // Cores without SVE2 take longer over structures than over permutes.
+  if (!High || !At.Machine.has(Extension::SVE2))
     return nullptr;
+  At.IsSureToPay = true;
   Neighbours Near(At, *At.Accessed);
   for (const Neighbour &Earlier : Near.earlier()) {
     std::optional<Operation> Low = storedZip(Earlier, RowId::Zip1);

@@ -158,19 +158,8 @@ std::string Speller::amountsInRange() const {
   return Condition;
 }
 
-std::vector<std::string> spellRules(const Expression &E) {
-  std::vector<std::string> Rules;
-  auto Add = [&](std::string Text) {
-    if (!Text.empty() && !is_contained(Rules, Text))
-      Rules.push_back(std::move(Text));
-  };
-  Speller General(E, Constants::Any);
-  Add(General.rule(""));
-  Add(Speller(E, Constants::Any).rule(General.amountsInRange()));
-  Add(Speller(E, Constants::ByWidth).rule(""));
-  Add(Speller(E, Constants::Exact).rule(""));
-
-  // The first leaf of the pattern is $x.
+/// The width of the lanes of the first leaf of the pattern, which is $x.
+static unsigned bitsOfFirstLeaf(const Expression &E) {
   const Node *First = &E[E.Root];
   auto HasLeaf = [&](unsigned Index, auto &Again) -> bool {
     return E[Index].Kind == Node::Leaf ||
@@ -180,9 +169,27 @@ std::vector<std::string> spellRules(const Expression &E) {
   while (First->Kind != Node::Leaf)
     First = &E[*find_if(First->Args,
                         [&](unsigned Arg) { return HasLeaf(Arg, HasLeaf); })];
-  Add(Speller(E, Constants::Exact)
-          .rule(formatv("(eq (bitsof $x), {0})", unsigned(First->Ty.Bits))
-                    .str()));
+  return First->Ty.Bits;
+}
+
+std::vector<std::string> spellRules(const Expression &E) {
+  std::vector<std::string> Rules;
+  auto Add = [&](Constants How, StringRef Condition) {
+    std::string Text = Speller(E, How).rule(Condition);
+    if (!Text.empty() && !is_contained(Rules, Text))
+      Rules.push_back(std::move(Text));
+  };
+  Speller General(E, Constants::Any);
+  General.rule("");
+  unsigned Bits = bitsOfFirstLeaf(E);
+  Add(Constants::Any, "");
+  Add(Constants::Any, General.amountsInRange());
+  // The solver may give up on wider lanes alone.
+  if (Bits < 64)
+    Add(Constants::Any, formatv("(ule (bitsof $x), {0})", Bits).str());
+  Add(Constants::ByWidth, "");
+  Add(Constants::Exact, "");
+  Add(Constants::Exact, formatv("(eq (bitsof $x), {0})", Bits).str());
   return Rules;
 }
 

@@ -11,7 +11,7 @@ using namespace llvm;
 namespace svefold::finder {
 
 using Node = Expression::Node;
-static constexpr unsigned NumTests = 512;
+static constexpr unsigned NumTests = 512, NumTiers = 3;
 
 namespace {
 /// Runs all lanes of an expression at 128 bits.
@@ -49,6 +49,7 @@ public:
   std::optional<Expression> run();
 
 private:
+  unsigned tierOf(const Entry &Instruction) const;
   void addConstants(Format Ty);
   /// Calls \p Visit on each use of \p Instruction on leaves and constants, and
   /// on \p Inner if that is given, until it returns true.
@@ -121,14 +122,23 @@ Search::Search(const Specimen &Of, Runner Runs, uint64_t Budget)
           (Source.isOpaque() || !runnerOf(Each)->isOpaque()))
         Instructions.push_back(&Each);
     }
-  // Plain instructions first: they are the likeliest, and the quickest to try.
-  auto Order = [](const Entry *Each) {
-    return std::tuple(!Each->Kind->LaneWise, Each->hasImmediates(),
-                      Each->Kind->Cost, !Each->Kind->Generic, Each->Kind->Id,
-                      Each->Result.code(), Each->Operands[0].code());
+  auto Order = [&](const Entry *Each) {
+    return std::tuple(tierOf(*Each), !Each->Kind->LaneWise,
+                      Each->hasImmediates(), Each->Kind->Cost,
+                      !Each->Kind->Generic, Each->Kind->Id, Each->Result.code(),
+                      Each->Operands[0].code());
   };
   sort(Instructions,
        [&](const Entry *A, const Entry *B) { return Order(A) < Order(B); });
+}
+
+/// The expression's own instructions are the likeliest. Plain ones come next,
+/// and are the quickest to try.
+unsigned Search::tierOf(const Entry &Instruction) const {
+  const Row &R = *Instruction.Kind;
+  if (any_of(E.Nodes, [&](const Node &N) { return N.is(R.Id); }))
+    return 0;
+  return R.LaneWise && Instruction.Operands.size() <= 2 ? 1 : NumTiers - 1;
 }
 
 /// The expression's constants, and what one operation makes of them.
@@ -262,16 +272,18 @@ std::optional<Expression> Search::run() {
   if (any_of(Pieces, Accept))
     return Found;
 
-  // Of the instructions that agree on two tests, only the first is built on.
+  // Of the instructions that agree on a few tests, only the first is built on.
+  constexpr unsigned NumTelling = 12;
   size_t NumAtoms = Pieces.size();
-  TestInput Second = testInput(E, 2);
-  DenseSet<std::tuple<uint64_t, uint64_t, uint64_t>> Seen;
+  while (Inputs.size() < NumTelling)
+    Inputs.push_back(testInput(E, Inputs.size()));
+  DenseSet<uint64_t> Seen;
   auto IsNew = [&](const Piece &P) {
-    Granule Other = valueOf(P, Second);
-    return Seen
-        .insert({scramble(P.First[0] + P.Ty.code()) ^ P.First[1], Other[0],
-                 Other[1]})
-        .second;
+    uint64_t Hash = P.Ty.code();
+    for (const TestInput &Input : ArrayRef(Inputs).take_front(NumTelling))
+      for (uint64_t Half : valueOf(P, Input))
+        Hash = scramble(Hash) + Half;
+    return Seen.insert(scramble(Hash) >> 1).second;
   };
   for_each(Pieces, IsNew);
   for (Entry *Each : Instructions)
@@ -286,16 +298,20 @@ std::optional<Expression> Search::run() {
       return false;
     });
 
-  // The pairs of plainest instructions come first, in case the budget ends.
-  constexpr size_t Batch = 128;
-  for (size_t From = NumAtoms; From < Pieces.size() && Budget; From += Batch)
-    for (Entry *Each : Instructions)
-      for (size_t Inner = From;
-           Each->Result == Ty && Inner < std::min(From + Batch, Pieces.size());
-           ++Inner)
-        if (Each->Kind->Cost + Pieces[Inner].Work < Work &&
+  // The likeliest pairs come first, in case the budget ends.
+  std::array<std::vector<unsigned>, NumTiers> Inners;
+  for (unsigned Inner : seq<unsigned>(NumAtoms, Pieces.size()))
+    Inners[tierOf(*Pieces[Inner].Instruction)].push_back(Inner);
+  for (unsigned Sum = 0; Sum < 2 * NumTiers - 1; ++Sum)
+    for (Entry *Each : Instructions) {
+      unsigned Rest = Sum - tierOf(*Each);
+      if (Rest >= NumTiers || Each->Result != Ty)
+        continue;
+      for (unsigned Inner : Inners[Rest])
+        if (Budget && Each->Kind->Cost + Pieces[Inner].Work < Work &&
             is_contained(Each->Operands, Pieces[Inner].Ty))
           forEachUse(*Each, Inner, Accept);
+    }
   return Found;
 }
 
