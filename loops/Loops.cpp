@@ -35,6 +35,8 @@ namespace svefold {
 static constexpr unsigned ColdRatio = 1000;
 /// Each versioned nest costs a fresh dominator tree.
 static constexpr unsigned MaxGuardsHoisted = 8, MaxLoopsByCase = 8;
+/// A nest with this many SVE loops three deep is blocked by hand.
+static constexpr unsigned BlockedNest = 6;
 
 LoopsPass::LoopsPass(LoopOptions Opts, FunctionPassManager FoldBodies,
                      FunctionPassManager Finish)
@@ -192,6 +194,19 @@ static bool resumesSearch(const Plan &P) {
                 });
 }
 
+/// The nests that are blocked by hand, as a matrix product is. What splitting
+/// one of their loops adds to the live scalars is spilt in the others.
+static SmallPtrSet<Loop *, 2> crowdedNests(const LoopInfo &LI) {
+  SmallPtrSet<Loop *, 2> Crowded;
+  for (Loop *Nest : LI)
+    if (count_if(Nest->getLoopsInPreorder(), [&](Loop *L) {
+          return L->isInnermost() && L->getLoopDepth() > 2 && !isCase(*L) &&
+                 hasVectors(*L, LI);
+        }) >= BlockedNest)
+      Crowded.insert(Nest);
+  return Crowded;
+}
+
 /// Takes the loop's reloads as constant if it can be planned so.
 static Expected<Plan> bestPlan(Loop &L, FunctionAnalysisManager &AM,
                                Transforms Allowed, bool KeepSmall) {
@@ -257,6 +272,7 @@ bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
                            Level Which, unsigned &TrialsLeft) {
   auto &LI = AM.getResult<LoopAnalysis>(F);
   SmallVector<std::pair<Plan, Candidate>, 0> Chosen;
+  SmallPtrSet<Loop *, 2> Crowded = crowdedNests(LI);
   for (Loop *L : LI.getLoopsInPreorder()) {
     if (L->isInnermost() != (Which == Level::Innermost) || isSplitPart(*L) ||
         !(asksForSplit(L->getLoopID()) ||
@@ -294,6 +310,11 @@ bool LoopsPass::splitLoops(Function &F, FunctionAnalysisManager &AM,
 
     if (!Asked.Forced && resumesSearch(*P)) {
       reportUnsplit(*L, "it is one of many short searches", ORE);
+      continue;
+    }
+
+    if (!Asked.Forced && Crowded.contains(L->getOutermostLoop())) {
+      reportUnsplit(*L, "the loops around it need the registers", ORE);
       continue;
     }
 

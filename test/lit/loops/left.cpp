@@ -17,3 +17,15 @@ void large(int32_t *p, size_t n) {
     FOUR(FOUR(INCREMENT(row); row += n;))
   }
 }
+
+// Six loops three deep are a kernel that is blocked by hand.
+#define ROW(K)                                                                 \
+  for (size_t i = 0; i + svcntw() <= n; i += svcntw())                         \
+    svst1(svptrue_b32(), to[K] + i, svdup_s32(K));
+void blocked(int32_t **to, size_t n, size_t rows) {
+  for (size_t plane = 0; plane < rows; ++plane)
+    for (size_t row = 0; row < rows; ++row, to += 6) {
+      // expected-remark@+1 6 {{the loops around it need the registers}}
+      ROW(0) ROW(1) ROW(2) ROW(3) ROW(4) ROW(5)
+    }
+}
