@@ -40,6 +40,7 @@ target_sources(SVEFold PRIVATE
   Table.cpp
   Target.cpp
   analysis/Access.cpp
+  analysis/CoreModel.cpp
   analysis/Cost.cpp
   analysis/Demand.cpp
   analysis/Facts.cpp

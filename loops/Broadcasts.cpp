@@ -1,6 +1,6 @@
 #include "loops/Broadcasts.h"
 #include "intrinsics/Operation.h"
-#include "loops/CoreModel.h"
+#include "intrinsics/analysis/CoreModel.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Transforms/Utils/Local.h"

@@ -5,7 +5,6 @@ target_sources(SVEFold PRIVATE
   Cases.cpp
   Chains.cpp
   ColdCalls.cpp
-  CoreModel.cpp
   Costing.cpp
   Destinations.cpp
   Detours.cpp

@@ -1,7 +1,7 @@
 #include "loops/LaneCounts.h"
 #include "intrinsics/Operation.h"
+#include "intrinsics/analysis/CoreModel.h"
 #include "intrinsics/analysis/Predicates.h"
-#include "loops/CoreModel.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"

@@ -1,5 +1,5 @@
 #include "loops/MachineModel.h"
-#include "loops/CoreModel.h"
+#include "intrinsics/analysis/CoreModel.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/CodeGen/AsmPrinter.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"

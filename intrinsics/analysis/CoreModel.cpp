@@ -1,4 +1,4 @@
-#include "loops/CoreModel.h"
+#include "intrinsics/analysis/CoreModel.h"
 #include "intrinsics/Operation.h"
 #include "intrinsics/analysis/Access.h"
 #include "intrinsics/analysis/Cost.h"

@@ -1,8 +1,8 @@
 // What a mix of instructions costs on the core that a function is tuned for.
 // Every figure is read from LLVM's scheduling model of that core.
 
-#ifndef SVEFOLD_LOOPS_COREMODEL_H
-#define SVEFOLD_LOOPS_COREMODEL_H
+#ifndef SVEFOLD_INTRINSICS_ANALYSIS_COREMODEL_H
+#define SVEFOLD_INTRINSICS_ANALYSIS_COREMODEL_H
 
 #include "llvm/ADT/EnumeratedArray.h"
 #include "llvm/IR/Function.h"
