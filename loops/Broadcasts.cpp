@@ -27,7 +27,7 @@ static LoadInst *broadcastLoad(Instruction &I) {
              : nullptr;
 }
 
-bool broadcastFromMemory(BasicBlock &Block) {
+bool broadcastFromMemory(BasicBlock &Block, bool InLoop) {
   SmallVector<Instruction *> Broadcasts;
   for (Instruction &I : Block)
     if (broadcastLoad(I))
@@ -39,8 +39,9 @@ bool broadcastFromMemory(BasicBlock &Block) {
   for (Instruction &I : Block)
     if (!isa<ShuffleVectorInst>(I))
       Code.add(I);
-  if (Code[Work::Simple] + Code[Work::Float] + Code[Work::MultiplyAdd] <
-      MinIntensity * Code[Work::Load])
+  if (InLoop &&
+      Code[Work::Simple] + Code[Work::Float] + Code[Work::MultiplyAdd] <
+          MinIntensity * Code[Work::Load])
     return false;
 
   // The tuning leaves integers alone.

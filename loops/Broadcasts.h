@@ -14,7 +14,7 @@ namespace svefold {
 /// `ld1r` can use only two of the three load pipes. That suits a matrix
 /// product, which is bound by its loads. A polynomial is bound by the two
 /// vector pipes, and there each broadcast takes the place of a multiply-add.
-bool broadcastFromMemory(llvm::BasicBlock &Block);
+bool broadcastFromMemory(llvm::BasicBlock &Block, bool InLoop);
 
 /// Takes an integer `lasta` or `lastb` that is broadcast again as a float, so
 /// that it does not go to a general register and back.

@@ -252,7 +252,7 @@ PreservedAnalyses FinishLoopsPass::run(Function &F,
       });
   for (BasicBlock &Block : F) {
     Try(Transform::BroadcastLoads, Block,
-        [&] { return broadcastFromMemory(Block); });
+        [&] { return broadcastFromMemory(Block, LI.getLoopFor(&Block)); });
     // The blocks that follow an unrolled body are in no loop of their own.
     if (!HasSplit && !LI.getLoopFor(&Block))
       continue;

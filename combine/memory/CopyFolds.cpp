@@ -3,6 +3,7 @@
 
 #include "combine/Folds.h"
 #include "combine/Site.h"
+#include "intrinsics/analysis/CoreModel.h"
 #include "intrinsics/analysis/Predicates.h"
 #include "llvm/IR/PatternMatch.h"
 
@@ -25,13 +26,23 @@ static std::optional<Access> sourceOf(const Access &Store) {
   return Whole->hasNUses(Store.Parts) ? matchAccess(Whole) : std::nullopt;
 }
 
+/// By enough to make up for their latency, as on Neoverse V1.
+static bool pairsCopyFaster(const Function &F) {
+  Mix Pairs, Plain;
+  Pairs[Work::LoadPair] = Pairs[Work::StorePair] = 1;
+  Plain[Work::Load] = Plain[Work::Store] = 2;
+  const CoreModel &Core = CoreModel::of(F);
+  return Core.cycles(Pairs) + 0.5 <= Core.cycles(Plain);
+}
+
 static Value *structureCopied(Site &At) {
   const std::optional<Access> &Store = At.Accessed;
   if (!Store || !Store->isStore() || Store->Parts == 1 ||
       !isAllTrue(Store->Mask))
     return nullptr;
   std::optional<Access> Load = sourceOf(*Store);
-  if (!Load || Load->Parts != Store->Parts || !isAllTrue(Load->Mask))
+  if (!Load || Load->Parts != Store->Parts || !isAllTrue(Load->Mask) ||
+      (Store->Parts == 2 && pairsCopyFaster(*At.Inst.getFunction())))
     return nullptr;
   auto PartAt = [&](Value *Base, unsigned Index) {
     return Index ? At.B.CreateConstGEP1_64(Store->Ty, Base, Index) : Base;

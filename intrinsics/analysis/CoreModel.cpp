@@ -24,10 +24,11 @@ static constexpr unsigned CallSize = 60;
 
 /// The instruction that stands for each kind of Work, in its order.
 static constexpr StringLiteral Examples[] = {
-    "ADDXrr",       "Bcc",         "LD1W_IMM",      "ST1W_IMM",
-    "GLD1W_SXTW",   "SST1W_SXTW",  "ADD_ZZZ_S",     "FADD_ZZZ_S",
-    "FMLA_ZPmZZ_S", "FADDA_VPZ_S", "CMPEQ_PPzZZ_S", "FCMEQ_PPzZZ_S",
-    "AND_PPzPP",    "CNTP_XPP_S",  "WHILELO_PXX_S"};
+    "ADDXrr",        "Bcc",           "LD1W_IMM",     "ST1W_IMM",
+    "LD2W_IMM",      "ST2W_IMM",      "GLD1W_SXTW",   "SST1W_SXTW",
+    "ADD_ZZZ_S",     "FADD_ZZZ_S",    "FMLA_ZPmZZ_S", "FADDA_VPZ_S",
+    "CMPEQ_PPzZZ_S", "FCMEQ_PPzZZ_S", "AND_PPzPP",    "CNTP_XPP_S",
+    "WHILELO_PXX_S"};
 static_assert(std::size(Examples) == size_t(Work::Last) + 1);
 
 /// The kind of a vector or scalar operation, and how many such it is worth.
@@ -79,6 +80,8 @@ void Mix::add(Instruction &I, double Times) {
     (*this)[Kind] += Weight * Times;
   } else if (Memory->Shape == Access::Indexed) {
     (*this)[Memory->isStore() ? Work::Scatter : Work::Gather] += Times;
+  } else if (Memory->Parts == 2) {
+    (*this)[Memory->isStore() ? Work::StorePair : Work::LoadPair] += Times;
   } else {
     (*this)[Memory->isStore() ? Work::Store : Work::Load] +=
         Memory->Parts * Times;

@@ -15,6 +15,8 @@ enum class Work : uint8_t {
   Branch,
   Load,
   Store,
+  LoadPair,
+  StorePair,
   Gather,
   Scatter,
   Simple,

@@ -225,10 +225,17 @@ svfloat32_t polynomial(svfloat32_t x, const float *c) {
 // V1-LABEL: product:
 // V1-NOT:   ld1rw
 // V1:       .Lfunc_end
-svfloat32_t product(svfloat32_t sum, const float *a, const float *b) {
-  sum = svmla_x(ALL, sum, svld1(ALL, a), b[0]);
-  return svmla_x(ALL, sum, svld1_vnum(ALL, a, 1), b[1]);
+svfloat32_t product(svfloat32_t sum, const float *a, const float *b, size_t n) {
+  for (; n; --n, a += svcnth(), b += 2) {
+    sum = svmla_x(ALL, sum, svld1(ALL, a), b[0]);
+    sum = svmla_x(ALL, sum, svld1_vnum(ALL, a, 1), b[1]);
+  }
+  return sum;
 }
+
+// V1-LABEL: pairs:
+// V1:       st2w
+void pairs(float *to, const float *from) { svst2(ALL, to, svld2(ALL, from)); }
 
 #endif
 }
