@@ -45,6 +45,8 @@ static void addCallers(StringRef Name, StringRef Declaration,
     for (StringRef Mode : {"", "__arm_streaming"}) {
       std::vector<std::string> Parameters = {"int unused"}, Arguments;
       for (StringRef Type : split(Types, ", ")) {
+        // Only the casts name their parameter.
+        Type.consume_back(" op");
         std::string Variable = "a" + utostr(Arguments.size());
         if (Type == "uint64_t" || Type.starts_with("enum ")) {
           Arguments.emplace_back(Immediate);
@@ -64,9 +66,15 @@ intrinsicsBehind(StringRef Name) {
   auto Work = Workspace::create();
   if (!Work)
     return Work.takeError();
-  Expected<Captured> Header = runClang(**Work, {}, {"-E"});
+  Expected<Captured> Header = runClang(**Work, {}, {"-E", "-dD"});
   if (!Header)
     return Header.takeError();
+  // A few names are macros for others.
+  if (StringRef Alias = StringRef(Header->Output)
+                            .split(("#define " + Name + " ").str())
+                            .second;
+      !Alias.empty())
+    Name = Alias.split('\n').first;
   std::vector<std::string> Callers;
   for (StringRef Line : split(Header->Output, '\n'))
     if (Line.ends_with(");") &&

@@ -107,6 +107,13 @@ static bool rejects(StringRef Message, StringRef Flag) {
 
 Expected<CommandLine> dropForeignFlags(CommandLine &Flags, StringRef File) {
   CommandLine Dropped;
+  // Clang's driver lets these through, and its compiler then fails.
+  erase_if(Flags, [&](StringRef Flag) {
+    bool Fails = Flag.starts_with("-mfpmath=") || Flag.starts_with("-fplugin");
+    if (Fails)
+      Dropped.emplace_back(Flag);
+    return Fails;
+  });
   // Clang finds some errors only once others are gone.
   for (size_t Before = 0; Before != Flags.size();) {
     Before = Flags.size();

@@ -105,6 +105,9 @@ static Error unknownName(ArrayRef<IntrinsicInfo> All) {
     return Given.edit_distance(shortName(A)) <
            Given.edit_distance(shortName(B));
   });
+  if (2 * Given.edit_distance(shortName(*Nearest)) > Given.size())
+    return createStringError("unknown intrinsic '" + Name +
+                             "'; 'svefold intrinsics' lists them all");
   return createStringError("unknown intrinsic '" + Name + "'; did you mean '" +
                            shortName(*Nearest) + "'?");
 }

@@ -7,6 +7,7 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/StringSaver.h"
 #include "llvm/Support/WithColor.h"
 #include <map>
@@ -78,6 +79,8 @@ static Expected<int> dispatch(ArrayRef<const char *> Arguments) {
       return 2;
     StringRef Line = StringRef(Complaint).split('\n').first;
     Line = Line.split(": ").second.split(".  Try:").first;
+    if (Regex("^Unknown .* '-([DILOWfglm]|std=)").match(Line))
+      return createStringError(Line + "; compiler flags go after '--'");
     return createStringError(Line + "; see 'svefold " + Name + " --help'");
   }
   auto Flags = expandResponseFiles(CommandLine(Rest.begin(), Rest.end()));

@@ -190,15 +190,13 @@ static Expected<std::string> build(Program &P) {
   if (!Built.empty())
     return Built[0];
   if (Native)
-    return Check ? P.build("reference", Compiler::Stock, {"-w", "-O0"})
-                 : std::string();
+    return Check ? P.buildReference() : std::string();
 
   Expected<std::string> Optimised =
       P.build("optimised", Compiler::SVEFold, CommandLine(Debug ? 1 : 0, "-g"));
   if (!Optimised || !Check)
     return Optimised;
-  if (Error Failure =
-          P.build("reference", Compiler::Stock, {"-w", "-O0"}).takeError())
+  if (Error Failure = P.buildReference().takeError())
     return Failure;
   if (Error Failure = P.build("scrambled", Compiler::SVEFold,
                               {"-w", "-mllvm", "-svefold-scramble-inactive"})

@@ -1,5 +1,7 @@
 #include "tools/svefold/Text.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
 
@@ -41,6 +43,61 @@ void printWrapped(raw_ostream &OS, const Twine &Text, size_t Indent) {
   for (const std::string &Line :
        wrap(Text, outputWidth(), std::string(Indent, ' ')))
     OS << Line << '\n';
+}
+
+/// Leaves out what is nested deeper than \p Limit. Parentheses count double,
+/// since template arguments say more than parameters.
+static std::string elideBelow(StringRef Name, size_t Limit) {
+  constexpr size_t WorthEliding = 6;
+  struct Group {
+    size_t Start, Depth;
+  };
+  SmallVector<Group> Open;
+  std::string Text;
+  for (StringRef Rest = Name; !Rest.empty();) {
+    StringRef Token = Rest.take_front();
+    if (Rest.starts_with("operator"))
+      Token = Rest.take_front(Rest.find_first_not_of("<=>-", 8));
+    for (StringRef Word : {"(anonymous namespace)", "->"})
+      if (Rest.starts_with(Word))
+        Token = Word;
+    Rest = Rest.drop_front(Token.size());
+    if ((Token == ">" || Token == ")") && !Open.empty())
+      if (Group Closed = Open.pop_back_val();
+          Closed.Depth > Limit && Text.size() - Closed.Start >= WorthEliding)
+        Text.replace(Closed.Start, std::string::npos, "...");
+    Text += Token;
+    if (Token == "<" || Token == "(")
+      Open.push_back({Text.size(), (Open.empty() ? 0 : Open.back().Depth) +
+                                       (Token == "(" ? 2 : 1)});
+  }
+  return Text;
+}
+
+static std::string elideToFit(const std::string &Name, size_t Width) {
+  if (Name.size() <= Width)
+    return Name;
+  std::string Best = elideBelow(Name, 0);
+  for (size_t Limit = 1;; ++Limit) {
+    std::string Fuller = elideBelow(Name, Limit);
+    if (Fuller.size() > Width)
+      return Best;
+    Best = Fuller;
+  }
+}
+
+std::vector<std::string> abbreviate(ArrayRef<std::string> Names, size_t Width) {
+  std::vector<std::string> Short(Names.size());
+  auto Unsettled = to_vector(seq(Names.size()));
+  for (; !Unsettled.empty(); Width *= 2) {
+    StringMap<unsigned> Uses;
+    for (size_t Index : Unsettled)
+      ++Uses[Short[Index] = elideToFit(Names[Index], Width)];
+    erase_if(Unsettled, [&](size_t Index) {
+      return Uses[Short[Index]] == 1 || Short[Index] == Names[Index];
+    });
+  }
+  return Short;
 }
 
 std::string withCommas(uint64_t Number) { return formatv("{0:N}", Number); }

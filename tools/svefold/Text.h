@@ -3,6 +3,7 @@
 #ifndef SVEFOLD_TOOLS_SVEFOLD_TEXT_H
 #define SVEFOLD_TOOLS_SVEFOLD_TEXT_H
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/Twine.h"
 #include <vector>
 
@@ -19,6 +20,11 @@ std::vector<std::string> wrap(const llvm::Twine &Text, size_t Width,
 /// Prints \p Text wrapped, with \p Indent spaces before each further line.
 void printWrapped(llvm::raw_ostream &OS, const llvm::Twine &Text,
                   size_t Indent = 0);
+
+/// Puts "..." for the innermost template arguments and the parameters of C++
+/// names until they fit \p Width, as far as the names stay distinct.
+std::vector<std::string> abbreviate(llvm::ArrayRef<std::string> Names,
+                                    size_t Width);
 
 /// Such as 1,234,567.
 std::string withCommas(uint64_t Number);

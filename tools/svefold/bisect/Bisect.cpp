@@ -32,7 +32,8 @@ static void printChange(const LoggedChange &C) {
              : C.Kind == "lowering" ? "lowering"
                                     : "transform",
              C.Name);
-  printField("function", demangle(C.Symbol));
+  printField("function",
+             abbreviate(demangle(C.Symbol), 2 * outputWidth()).front());
   SourceLines Source;
   // A path is never broken, so that an editor can follow it.
   for (auto [Index, Place] : enumerate(C.Places)) {
@@ -60,6 +61,13 @@ static Error printCause(Judge &Oracle, StringRef Otherwise) {
   return Error::success();
 }
 
+/// The symbols of lambdas hold a dollar sign.
+static std::string forShell(const std::string &Flag) {
+  return StringRef(Flag).find_first_of("*$") == StringRef::npos
+             ? Flag
+             : "'" + Flag + "'";
+}
+
 /// Prints only flags with which the whole build was seen to be good.
 static Error printRemedies(const LoggedChange &C, const Program &P,
                            Judge &Oracle) {
@@ -83,11 +91,11 @@ static Error printRemedies(const LoggedChange &C, const Program &P,
     if (!Fault->empty())
       continue;
     outs() << formatv("{0,-12}-mllvm {1}\n", Found ? "or with" : "avoid with",
-                      Flag.back() == '*' ? "'" + Flag + "'" : Flag);
+                      forShell(Flag));
     if (Flag.back() == '*')
       printField("", "More than one change is at fault. To find the next, "
                      "bisect with -mllvm " +
-                         Skip);
+                         forShell(Skip));
     Found = true;
   }
   if (!Found)
@@ -106,6 +114,14 @@ static Error blameOthers(const Program &P, Judge &Oracle) {
                    ? "No rewrite is at fault: the build is bad with none, "
                      "although stock clang's is good."
                    : "No rewrite is at fault: stock clang's build is bad too.");
+  Expected<bool> Hopeless =
+      Stock->empty() ? false : Oracle.testRejectsReference();
+  if (!Hopeless)
+    return Hopeless.takeError();
+  if (*Hopeless) {
+    printField("cause", "the program or the test: even the -O0 build fails it");
+    return Oracle.showTestOutput();
+  }
   return printCause(Oracle,
                     Stock->empty()
                         ? "undefined behaviour, or a fault in SVEFold's "

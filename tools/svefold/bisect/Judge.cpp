@@ -10,7 +10,9 @@ namespace svefold {
 Judge::Judge(Program &P, StringRef Given) : P(P) {
   // The path travels in a variable, so the shell never parses it.
   constexpr StringLiteral Path = "\"$SVEFOLD_PROGRAM\"";
-  Test = join(split(Given, "{}"), Path);
+  Test = Given;
+  for (StringRef Placeholder : {"'{}'", "\"{}\"", "{}"})
+    Test = join(split(Test, Placeholder), Path);
   if (!Given.empty() && !StringRef(Test).contains("SVEFOLD_PROGRAM") &&
       !Given.contains("$1"))
     Test += " " + Path.str();
@@ -21,8 +23,7 @@ Error Judge::start(VectorLength At) {
   if (!Test.empty())
     return Error::success();
   if (Reference.empty())
-    if (Error Failure = P.build("reference", Compiler::Stock, {"-w", "-O0"})
-                            .moveInto(Reference))
+    if (Error Failure = P.buildReference().moveInto(Reference))
       return Failure;
   auto Start = std::chrono::steady_clock::now();
   if (Error Failure = P.record("reference", Reference, Length).moveInto(Wanted))
@@ -62,7 +63,8 @@ Expected<std::string> Judge::runTest(StringRef Executable) {
   // These are the shell's own complaints.
   if (End->exited() && (End->Code == 126 || End->Code == 127)) {
     consumeError(copyOutput(*Shell.Errors, errs()));
-    return createStringError("the --test command cannot be run");
+    return createStringError("the --test command cannot be run; one that "
+                             "works is 'qemu-aarch64 {} | grep -q PASSED'");
   }
   return End->status() ? "the test ends with " + End->describe() : "";
 }
@@ -78,6 +80,21 @@ Expected<std::string> Judge::faultOf(Expected<std::string> Build) {
   return P.difference(*Got, Wanted);
 }
 
+Expected<bool> Judge::testRejectsReference() {
+  if (Test.empty())
+    return false;
+  Expected<std::string> Fault = faultOf(P.buildReference());
+  if (!Fault)
+    return Fault.takeError();
+  return !Fault->empty();
+}
+
+Error Judge::showTestOutput() const {
+  outs().flush();
+  return joinErrors(copyOutput(P.Work->path("test.out"), errs()),
+                    copyOutput(P.Work->path("test.err"), errs()));
+}
+
 Expected<Judge::Lanes> Judge::examineLanes() {
   CommandLine Scramble = {"-w", "-mllvm", "-svefold-scramble-inactive", "-O0"};
   Expected<std::string> Fault =
@@ -88,10 +105,10 @@ Expected<Judge::Lanes> Judge::examineLanes() {
     return Lanes::NotRead;
   if (!Test.empty()) {
     // The test may be one that no -O0 build passes.
-    Fault = faultOf(P.build("reference", Compiler::Stock, {"-w", "-O0"}));
-    if (!Fault)
-      return Fault.takeError();
-    return Fault->empty() ? Lanes::Cause : Lanes::NotRead;
+    Expected<bool> Rejected = testRejectsReference();
+    if (!Rejected)
+      return Rejected.takeError();
+    return *Rejected ? Lanes::NotRead : Lanes::Cause;
   }
 
   Judge Scrambled = *this;

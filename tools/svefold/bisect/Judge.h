@@ -18,6 +18,11 @@ public:
   /// What is wrong with \p Build in words, or "".
   llvm::Expected<std::string> faultOf(llvm::Expected<std::string> Build);
 
+  /// Whether there is a test, and even the -O0 build fails it.
+  llvm::Expected<bool> testRejectsReference();
+  /// Copies what the test last printed to standard error.
+  llvm::Error showTestOutput() const;
+
   enum class Lanes { NotRead, Read, Cause };
   /// Whether the program reads the unspecified lanes of `_x` results, and
   /// whether SVEFold's build is right once those have a value.

@@ -8,10 +8,11 @@ namespace svefold {
 
 using Saved = Baseline::Saved;
 
-/// The core overlaps a function with its neighbours, so a change in them can
-/// move this many of its cycles. Below that, instructions are the better
-/// measure.
-static constexpr double Overlap = 50;
+/// System libraries count only in the total, and only once they change by this
+/// many instructions: they vary with the environment and the program's path.
+static constexpr double LibraryNoise = 500;
+/// In percent. Such a change moves the samples of all that follows it.
+static constexpr double SamplingNoise = 1;
 
 static bool fromJSON(const json::Value &Value, Saved &Cost, json::Path P) {
   json::ObjectMapper Fields(Value, P);
@@ -71,12 +72,14 @@ Expected<Baseline> Baseline::read(StringRef Path, StringRef CPU,
 static std::optional<Baseline::Change> changeOf(StringRef Name, Saved Old,
                                                 Saved New) {
   bool Modelled = Old.Cycles && New.Cycles &&
-                  std::abs(*New.Cycles - *Old.Cycles) >= Overlap;
+                  std::abs(*New.Cycles - *Old.Cycles) >= OverlapCycles;
   double Before = Modelled ? *Old.Cycles : Old.Instructions;
   double After = Modelled ? *New.Cycles : New.Instructions;
   if (!Before || Before == After)
     return std::nullopt;
   double Percent = 100 * (After - Before) / Before;
+  if (Old.Instructions == New.Instructions && std::abs(Percent) < SamplingNoise)
+    return std::nullopt;
   return Baseline::Change{formatv("{0}: {1} -> {2} {3} ({4}{5:F1}%)", Name,
                                   withCommas(Before), withCommas(After),
                                   Modelled ? "modelled cycles" : "instructions",
@@ -101,15 +104,18 @@ Baseline::changes(const Comparison &Now) const {
   for (const Comparison::Row &R : Now.Rows) {
     const Figures &F = R.Costs[Comparison::Folded];
     Saved Cost{double(F.Instructions), F.Cycles};
-    add(NewTotal, Cost);
     auto Old = Functions.find(asUTF8(R.Name));
-    if (Old == Functions.end())
-      continue;
-    Related = true;
-    // System libraries vary with the environment; the total has them.
-    if (R.Name.front() != '[')
-      if (auto Found = changeOf(R.Name, Old->second, Cost))
-        Changes.push_back(*Found);
+    if (Old != Functions.end()) {
+      Related = true;
+      if (R.Name.front() != '[') {
+        if (auto Found = changeOf(R.Name, Old->second, Cost))
+          Changes.push_back(*Found);
+      } else if (std::abs(Cost.Instructions - Old->second.Instructions) <
+                 LibraryNoise) {
+        Cost = Old->second;
+      }
+    }
+    add(NewTotal, Cost);
   }
   if (!Related)
     return createStringError(

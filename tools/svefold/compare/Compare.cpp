@@ -89,7 +89,15 @@ static Expected<std::string> buildWith(const Program &P, StringRef Compiler,
     Defaults.push_back("-march=armv9-a");
   Own.insert(FirstFlag, Defaults.begin(), Defaults.end());
   Own[0] = *Path;
-  append_range(Own, withoutPluginOptions(P.linkArguments(Options.Files)));
+  CommandLine Files = P.languageFlags();
+  bool GoesByName = Files.empty();
+  for (const std::string &File : Options.Files)
+    // A driver such as g++ would compile C as C++.
+    if (GoesByName && sys::path::extension(File) == ".c")
+      append_values(Files, "-xc", File, "-xnone");
+    else
+      Files.push_back(File);
+  append_range(Own, withoutPluginOptions(P.linkArguments(Files)));
   std::string Output = P.Work->path(Name);
   append_values(Own, "-o", Output);
   Process Build{Own};
@@ -192,7 +200,9 @@ static Expected<bool> agree(const Program &P, ArrayRef<Contender> All) {
 /// A record for each source, since those of one compile overwrite each other.
 static Expected<StringMap<std::set<Remark>>> gatherRemarks(const Program &P) {
   StringMap<std::set<Remark>> ByName;
+  UnitNamer Units;
   for (const std::string &Source : P.inputs(Input::Source)) {
+    std::string Unit = Units.next(Source);
     std::string Record = P.Work->path("remarks");
     CommandLine Extra = remarkFlags(Record);
     append_values(Extra, "-w", "-fno-lto", "-emit-llvm");
@@ -202,8 +212,11 @@ static Expected<StringMap<std::set<Remark>>> gatherRemarks(const Program &P) {
     auto Found = readRemarks(Record);
     if (!Found)
       return Found.takeError();
-    for (auto &[Symbol, Remarks] : *Found)
-      ByName[sourceName(Symbol)].merge(Remarks);
+    for (auto &[Symbol, Remarks] : *Found) {
+      std::string Name = sourceName(Symbol);
+      for (const std::string &Row : {Name, nameWithUnit({Name, Unit})})
+        ByName[Row].insert(Remarks.begin(), Remarks.end());
+    }
   }
   return ByName;
 }

@@ -2,6 +2,7 @@
 #include "tools/svefold/Text.h"
 #include "tools/svefold/program/Lengths.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
 
@@ -14,6 +15,11 @@ using Row = Comparison::Row;
 std::optional<double> Row::gainOver(unsigned Other) const {
   uint64_t Old = Costs[Other].Cycles.value_or(0);
   uint64_t New = Costs[Folded].Cycles.value_or(0);
+  // The same few instructions would seem to gain or lose by their neighbours.
+  if (uint64_t Gap = std::max(Old, New) - std::min(Old, New);
+      Costs[Other].Instructions == Costs[Folded].Instructions &&
+      Gap < OverlapCycles && 25 * Gap > Old)
+    return std::nullopt;
   return Old && New ? std::optional(double(Old) / New) : std::nullopt;
 }
 
@@ -31,14 +37,34 @@ static Row sum(std::string Name, ArrayRef<Row> Rows, size_t Builds) {
   return Result;
 }
 
+std::string nameWithUnit(const FunctionKey &Key) {
+  return Key.second.empty() ? Key.first : Key.first + " [" + Key.second + "]";
+}
+
 void Comparison::tabulate() {
-  std::map<StringRef, SmallVector<Figures, 2>> ByName;
+  // Without namesakes, a function matches even if its file was renamed.
+  StringSet<> Shared;
+  for (const Build &B : Builds) {
+    StringSet<> Seen;
+    for (const FunctionKey &Key : make_first_range(B.Run.Functions))
+      if (!Seen.insert(Key.first).second)
+        Shared.insert(Key.first);
+  }
+  std::map<std::string, Row> ByName;
   for (auto [Index, B] : enumerate(Builds))
-    for (const auto &[Name, F] : B.Run.Functions)
-      ByName.try_emplace(Name, Builds.size()).first->second[Index] = F.Cost;
-  for (auto &[Name, Costs] : ByName)
-    if (any_of(Costs, [](const Figures &F) { return F.Instructions; }))
-      Rows.push_back({Name.str(), Costs});
+    for (const auto &[Key, F] : B.Run.Functions) {
+      std::string Name =
+          Shared.contains(Key.first) ? nameWithUnit(Key) : Key.first;
+      Row &R = ByName[Name];
+      R.Name = Name;
+      R.Costs.resize(Builds.size());
+      R.Pieces.resize(Builds.size());
+      R.Costs[Index] = F.Cost;
+      R.Pieces[Index] = F.Pieces;
+    }
+  for (Row &R : make_second_range(ByName))
+    if (any_of(R.Costs, [](const Figures &F) { return F.Instructions; }))
+      Rows.push_back(std::move(R));
   auto Heat = [](const Row &R) {
     uint64_t Most = 0;
     for (const Figures &F : R.Costs)
@@ -67,9 +93,19 @@ std::vector<std::string> Comparison::notes() const {
     Notes.push_back("The model lacks " + join(Missing, ", ") +
                     ". Functions that run those have no cycles, and are not "
                     "in the total's.");
+  if (!Rows.empty() && Rows.front().Name == NoSymbol)
+    Notes.push_back("The hottest code has no symbols; compare programs that "
+                    "are not stripped.");
   if (Agree)
     Notes.push_back(*Agree ? "The outputs agree." : "The outputs differ.");
   return Notes;
+}
+
+std::vector<std::string> shortNames(ArrayRef<Row> Rows, size_t Width) {
+  std::vector<std::string> Names;
+  for (const Row &R : Rows)
+    Names.push_back(R.Name);
+  return abbreviate(Names, Width);
 }
 
 std::string formatGain(std::optional<double> Gain) {
@@ -89,8 +125,8 @@ static std::string brief(std::optional<uint64_t> Number) {
 static constexpr size_t NameWidth = 18;
 static constexpr char Columns[] = "{0,-18}{1,9}{2,9}{3,10}{4,9}{5,9}{6,8}";
 
-static void printRow(const Row &R, unsigned Other, raw_ostream &OS) {
-  StringRef Name = R.Name;
+static void printRow(StringRef Name, const Row &R, unsigned Other,
+                     raw_ostream &OS) {
   if (Name.size() > NameWidth)
     printWrapped(OS, std::exchange(Name, ""), 2);
   const Figures &Old = R.Costs[Other], &New = R.Costs[Comparison::Folded];
@@ -118,13 +154,14 @@ static void printTable(const Comparison &C, unsigned Other, size_t Limit,
                 "code bytes")
      << formatv(Columns, "function", Old, New, Old, New, Old, New)
      << right_justify("gain", 8) << '\n';
-  for (const Row &R : ArrayRef(C.Rows).take_front(Limit))
-    printRow(R, Other, OS);
-  if (Limit < C.Rows.size())
-    printRow(sum(formatv("({0} more)", C.Rows.size() - Limit),
-                 ArrayRef(C.Rows).drop_front(Limit), C.Builds.size()),
-             Other, OS);
-  printRow(C.Total, Other, OS);
+  ArrayRef<Row> Listed = ArrayRef(C.Rows).take_front(Limit);
+  for (auto [Name, R] : zip_equal(shortNames(Listed, outputWidth()), Listed))
+    printRow(Name, R, Other, OS);
+  if (ArrayRef<Row> Rest = ArrayRef(C.Rows).drop_front(Listed.size());
+      !Rest.empty())
+    printRow(formatv("({0} more)", Rest.size()).str(),
+             sum("", Rest, C.Builds.size()), Other, OS);
+  printRow(C.Total.Name, C.Total, Other, OS);
   OS << '\n';
 }
 

@@ -27,8 +27,9 @@ struct Comparison {
     std::string Name;
     /// For each build.
     llvm::SmallVector<Figures, 2> Costs;
+    llvm::SmallVector<llvm::ArrayRef<Profile::Piece>, 2> Pieces = {};
 
-    /// The cycles of \p Other over Folded's, if both have some.
+    /// The cycles of \p Other over Folded's, if both have enough to tell.
     std::optional<double> gainOver(unsigned Other) const;
   };
 
@@ -51,13 +52,17 @@ struct Comparison {
 };
 } // namespace command
 
+/// The name of a row whose function has namesakes, such as "f [a.c]".
+std::string nameWithUnit(const FunctionKey &Key);
+std::vector<std::string> shortNames(llvm::ArrayRef<Comparison::Row> Rows,
+                                    size_t Width);
 /// Such as "2.31x", or "-".
 std::string formatGain(std::optional<double> Gain);
 
 /// Lists at most \p Limit functions, and sums the rest.
 void print(const Comparison &C, size_t Limit, llvm::raw_ostream &OS);
 llvm::json::Value toJSON(const Comparison &C);
-/// \p Remarks are by source name.
+/// \p Remarks are by the name of a row.
 void printPage(const Comparison &C,
                const llvm::StringMap<std::set<Remark>> &Remarks, Core &Model,
                llvm::raw_ostream &OS);

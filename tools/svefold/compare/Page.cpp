@@ -13,6 +13,8 @@ namespace svefold {
 
 /// These keep the page of a large program quick to open.
 static constexpr size_t MaxCharted = 12, MaxDetailed = 100, MaxListed = 3000;
+/// Only the heading of a function's code has its whole name.
+static constexpr size_t NameWidth = 100;
 
 static constexpr char Head[] = R"(<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
@@ -65,7 +67,6 @@ public:
 
 private:
   using Row = Comparison::Row;
-  ArrayRef<Profile::Piece> piecesOf(const Row &R, size_t Build) const;
   bool hasDetails(size_t Index) const;
   void chart();
   void table();
@@ -81,14 +82,6 @@ private:
   DenseMap<const Image *, std::unique_ptr<DWARFContext>> DebugInfo;
 };
 } // namespace
-
-ArrayRef<Profile::Piece> PageWriter::piecesOf(const Row &R,
-                                              size_t Build) const {
-  const auto &Functions = C.Builds[Build].Run.Functions;
-  auto Found = Functions.find(R.Name);
-  return Found == Functions.end() ? ArrayRef<Profile::Piece>()
-                                  : ArrayRef(Found->second.Pieces);
-}
 
 bool PageWriter::hasDetails(size_t Index) const {
   return Index < MaxDetailed && Index < C.Rows.size() &&
@@ -111,9 +104,9 @@ void PageWriter::chart() {
                 "chart of the table below\" viewBox=\"0 0 800 {0}\">\n",
                 Shown.size() * (Title + Bar * C.Builds.size()) + 4);
   unsigned Y = 0;
-  for (const Row &R : Shown) {
+  for (auto [Name, R] : zip_first(shortNames(Shown, NameWidth), Shown)) {
     OS << formatv("<text y=\"{0}\" font-weight=\"bold\">{1}</text>\n",
-                  (Y += Title) - 5, escaped(wrap(R.Name, 110, "").front()));
+                  (Y += Title) - 5, escaped(wrap(Name, NameWidth, "").front()));
     for (auto [Index, F] : enumerate(R.Costs)) {
       double Width = double(F.Cycles.value_or(0)) / Most * Longest;
       OS << formatv("<text y=\"{0}\">{1}</text><rect class=\"build{2}\" "
@@ -138,11 +131,14 @@ void PageWriter::table() {
     for (const Comparison::Build &B : C.Builds)
       OS << "<th>" << B.Label << "</th>";
   OS << "</tr></thead><tbody>\n";
+  std::vector<std::string> Names = shortNames(C.Rows, NameWidth);
+  Names.push_back(C.Total.Name);
   auto Print = [&](const Row &R, size_t Index) {
+    std::string Name = escaped(Names[Index]);
     OS << "<tr><th>"
        << (hasDetails(Index)
-               ? formatv("<a href=\"#f{0}\">{1}</a>", Index, escaped(R.Name))
-               : escaped(R.Name))
+               ? formatv("<a href=\"#f{0}\">{1}</a>", Index, Name).str()
+               : Name)
        << "</th><td>" << gainCell(R.gainOver(Comparison::Stock)) << "</td>";
     for (const Figures &F : R.Costs)
       OS << "<td>" << count(F.Cycles) << "</td>";
@@ -165,7 +161,7 @@ void PageWriter::source(const Row &R) {
   using Kind = DILineInfoSpecifier::FileLineInfoKind;
   std::map<std::string, std::set<unsigned>> Wanted;
   for (size_t Build : {Comparison::Stock, Comparison::Folded})
-    for (const Profile::Piece &P : piecesOf(R, Build)) {
+    for (const Profile::Piece &P : R.Pieces[Build]) {
       std::unique_ptr<DWARFContext> &Info = DebugInfo[P.File];
       if (!Info)
         Info = DWARFContext::create(P.File->object());
@@ -268,7 +264,7 @@ void PageWriter::write() {
     for (auto [Build, B] : enumerate(C.Builds)) {
       OS << "<div><h3>" << B.Label
          << " <small>times run, address, instruction</small></h3>";
-      assembly(piecesOf(R, Build));
+      assembly(R.Pieces[Build]);
       OS << "</div>\n";
     }
     OS << "</div></div></details>\n";

@@ -2,6 +2,7 @@
 
 #include "tools/svefold/Command.h"
 #include "tools/svefold/CompileDatabase.h"
+#include "tools/svefold/Text.h"
 #include "tools/svefold/Workspace.h"
 #include "tools/svefold/explain/Explanation.h"
 #include "tools/svefold/explain/Obstacles.h"
@@ -33,8 +34,8 @@ static cl::list<std::string> Sources(cl::Positional, cl::sub(Explain),
                                      cl::desc("[FILE...] [-- compiler flags]"));
 static cl::opt<std::string>
     Database("compile-commands", cl::sub(Explain), cl::value_desc("path"),
-             cl::desc("Take flags from this compile_commands.json or build "
-                      "folder; without FILE, explain all its files"));
+             cl::desc("Take flags from this compile_commands.json or\n"
+                      "build folder; without FILE, explain all its files"));
 static cl::alias ShortDatabase("p", cl::aliasopt(Database), cl::NotHidden,
                                cl::desc("The same as --compile-commands"));
 static cl::opt<std::string>
@@ -157,8 +158,10 @@ static Expected<FileExplanation> examine(const Compilation &C,
   Expected<CommandLine> Foreign = dropForeignFlags(Result.Flags, C.File);
   if (!Foreign)
     return Foreign.takeError();
-  if (!Foreign->empty())
-    warn(C.File, "left out what clang does not take: " + join(*Foreign, " "));
+  if (!Foreign->empty()) {
+    warn(C.File, "left out what clang does not take:");
+    printWrapped(errs(), "  " + join(*Foreign, " "), 2);
+  }
   append_range(Result.Flags, Flags);
   if (Error Unusable = checkSources(C.File, Result.Flags))
     return Unusable;

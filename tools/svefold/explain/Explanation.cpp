@@ -139,19 +139,22 @@ void print(const FileExplanation &File, bool AllRemarks, raw_ostream &OS) {
   SourceLines Source;
   std::vector<std::string> Untouched;
   size_t Hidden = 0;
-  for (const FunctionExplanation &F : File.Functions) {
+  std::vector<std::string> Names;
+  for (const FunctionExplanation &F : File.Functions)
+    Names.push_back(demangle(F.Symbol));
+  Names = abbreviate(Names, 2 * outputWidth());
+  for (auto [Name, F] : zip_equal(Names, File.Functions)) {
     std::vector<Remark> Shown;
     copy_if(F.Remarks, std::back_inserter(Shown),
             [&](const Remark &R) { return AllRemarks || !R.isRoutine(); });
     Hidden += F.Remarks.size() - Shown.size();
     if (File.Functions.size() > 1 && Shown.empty() && F.Obstacles.empty() &&
         hasSameCode(F)) {
-      Untouched.push_back(demangle(F.Symbol));
+      Untouched.push_back(Name);
       continue;
     }
     OS << '\n';
-    printWrapped(WithColor(OS, raw_ostream::BLUE, /*Bold=*/true),
-                 demangle(F.Symbol), 4);
+    printWrapped(WithColor(OS, raw_ostream::BLUE, /*Bold=*/true), Name, 4);
     std::vector<Verdict> Verdicts = judgeLoops(F.Stock, F.Folded);
     printVerdicts(Verdicts, OS);
     for (const std::string &Obstacle : F.Obstacles)

@@ -1,5 +1,8 @@
 #include "tools/svefold/measure/Image.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Demangle/Demangle.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 using namespace llvm::object;
@@ -33,6 +36,45 @@ static std::optional<Image::Function> asFunction(ELFSymbolRef Symbol) {
        Bytes.size() / 4}};
 }
 
+static StringRef withoutSuffix(StringRef Symbol) {
+  return Symbol.take_front(Symbol.find('.', 1));
+}
+
+std::string UnitNamer::next(StringRef Path) {
+  StringRef File = sys::path::filename(Path);
+  unsigned Count = ++Seen[File];
+  return Count == 1 ? File.str() : formatv("{0} #{1}", File, Count).str();
+}
+
+/// A file's local symbols follow its name.
+static std::vector<Image::Function>
+functionsAmong(ELFObjectFileBase::elf_symbol_iterator_range Symbols) {
+  std::vector<Image::Function> All;
+  UnitNamer Units;
+  std::string Unit;
+  StringSet<> Global;
+  for (ELFSymbolRef Symbol : Symbols) {
+    if (Symbol.getELFType() == ELF::STT_FILE)
+      Unit = Units.next(expectedToOptional(Symbol.getName()).value_or(""));
+    std::optional<Image::Function> F = asFunction(Symbol);
+    if (!F)
+      continue;
+    // The linker makes hidden symbols local too.
+    if (Symbol.getBinding() == ELF::STB_LOCAL &&
+        (Symbol.getOther() & 3) == ELF::STV_DEFAULT)
+      F->Unit = Unit;
+    else
+      Global.insert(F->Symbol);
+    All.push_back(*F);
+  }
+  // The clones of a global function are local.
+  for (Image::Function &F : All)
+    if (StringRef Base = withoutSuffix(F.Symbol);
+        Base != F.Symbol && Global.contains(Base))
+      F.Unit.clear();
+  return All;
+}
+
 Expected<Image> Image::load(StringRef Path) {
   Image Result;
   if (Error Failure = ObjectFile::createObjectFile(Path).moveInto(Result.File))
@@ -41,11 +83,8 @@ Expected<Image> Image::load(StringRef Path) {
   if (!ELF)
     return createStringError("'" + Path + "' is not an ELF file");
   std::vector<Function> &All = Result.Functions;
-  for (ELFSymbolRef Symbol : ELF->symbols().empty()
-                                 ? ELF->getDynamicSymbolIterators()
-                                 : ELF->symbols())
-    if (std::optional<Function> F = asFunction(Symbol))
-      All.push_back(*F);
+  All = functionsAmong(ELF->symbols().empty() ? ELF->getDynamicSymbolIterators()
+                                              : ELF->symbols());
   sort(All, [](const Function &A, const Function &B) {
     return std::tie(A.Offset, A.Symbol) < std::tie(B.Offset, B.Symbol);
   });
@@ -68,7 +107,7 @@ const Image::Function *Image::functionAt(uint64_t Offset) const {
 }
 
 std::string sourceName(StringRef Symbol) {
-  return demangle(Symbol.take_front(Symbol.find('.', 1)));
+  return demangle(withoutSuffix(Symbol));
 }
 
 } // namespace svefold

@@ -3,6 +3,7 @@
 #ifndef SVEFOLD_TOOLS_SVEFOLD_MEASURE_IMAGE_H
 #define SVEFOLD_TOOLS_SVEFOLD_MEASURE_IMAGE_H
 
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/Endian.h"
 
@@ -15,6 +16,8 @@ public:
     /// In memory, before any relocation, and in the file.
     uint64_t Address, Offset;
     llvm::ArrayRef<llvm::support::ulittle32_t> Words;
+    /// The source file of a static function; empty for any other.
+    std::string Unit = {};
   };
 
   static llvm::Expected<Image> load(llvm::StringRef Path);
@@ -27,6 +30,15 @@ public:
 private:
   llvm::object::OwningBinary<llvm::object::ObjectFile> File;
   std::vector<Function> Functions;
+};
+
+/// Names the source files of a link, in its order: "a.c", "b.c", "a.c #2".
+class UnitNamer {
+public:
+  std::string next(llvm::StringRef Path);
+
+private:
+  llvm::StringMap<unsigned> Seen;
 };
 
 /// The name in the source. Clones such as `f.cold` count as `f`.

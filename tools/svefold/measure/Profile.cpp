@@ -14,14 +14,20 @@ static bool isSystemLibrary(StringRef Path) {
 }
 
 /// The code that the C library and the linker add to every program.
-static std::string entryFor(StringRef Symbol) {
+static FunctionKey entryFor(const Image::Function &Code) {
   return is_contained({"_start", "_init", "_fini", "call_weak_fn",
                        "frame_dummy", "register_tm_clones",
                        "deregister_tm_clones", "__do_global_dtors_aux",
                        "__wrap_main"},
-                      Symbol)
-             ? "[start-up]"
-             : sourceName(Symbol);
+                      Code.Symbol)
+             ? FunctionKey("[start-up]", "")
+             : FunctionKey(sourceName(Code.Symbol), Code.Unit);
+}
+
+static FunctionKey entryFor(StringRef File) {
+  return {isSystemLibrary(File) ? ("[" + sys::path::filename(File) + "]").str()
+                                : NoSymbol,
+          ""};
 }
 
 const Image *Profile::imageOf(const std::string &Path) {
@@ -32,7 +38,7 @@ const Image *Profile::imageOf(const std::string &Path) {
       (File = expectedToOptional(Image::load(Path))))
     for (const Image::Function &Code : File->functions())
       if (File->functionAt(Code.Offset) == &Code) {
-        Function &F = Functions[entryFor(Code.Symbol)];
+        Function &F = Functions[entryFor(Code)];
         F.Cost.Bytes += 4 * Code.Words.size();
         F.Pieces.push_back({&*File, &Code});
       }
@@ -51,11 +57,7 @@ Profile::Profile(ArrayRef<MeasuredBlock> Blocks, Core &Model) {
       continue;
     const Image *File = imageOf(B.File);
     const Image::Function *Code = File ? File->functionAt(B.Offset) : nullptr;
-    Function &F =
-        Functions[Code ? entryFor(Code->Symbol)
-                  : isSystemLibrary(B.File)
-                      ? ("[" + sys::path::filename(B.File) + "]").str()
-                      : "[no symbol]"];
+    Function &F = Functions[Code ? entryFor(*Code) : entryFor(B.File)];
     F.Cost.Instructions += B.Runs * B.Words.size();
     Tally &Sum = Tallies[&F];
     Sum.Cycles += B.Cycles;

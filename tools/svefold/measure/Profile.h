@@ -10,12 +10,21 @@
 
 namespace svefold {
 
+/// The core overlaps a function with its neighbours, so a change in them can
+/// move this many of its cycles. Below that, instructions are the better
+/// measure.
+constexpr unsigned OverlapCycles = 50;
+constexpr char NoSymbol[] = "[no symbol]";
+
 struct Figures {
   uint64_t Instructions = 0;
   /// Absent if the model lacks 1% or more of those.
   std::optional<uint64_t> Cycles = 0;
   uint64_t Bytes = 0;
 };
+
+/// The name in the source, and the Unit of a static function.
+using FunctionKey = std::pair<std::string, std::string>;
 
 struct Profile {
   /// A function in the source may have several in the program.
@@ -33,9 +42,9 @@ struct Profile {
   Profile(llvm::ArrayRef<MeasuredBlock> Blocks, Core &Model);
   Profile(Profile &&) = default;
 
-  /// By source name. A system library, the start-up code and code without a
-  /// symbol are each one entry, named in square brackets.
-  std::map<std::string, Function> Functions;
+  /// A system library, the start-up code and code without a symbol are each one
+  /// entry, named in square brackets.
+  std::map<FunctionKey, Function> Functions;
   /// The mnemonics for which a function has no cycles.
   std::set<std::string> Unmodelled;
 

@@ -51,7 +51,8 @@ Expected<Input> identify(const std::string &File, ArrayRef<std::string> Flags) {
     return Input{Input::Object, File};
   if (Error Unusable = checkSources(File, Flags))
     return createStringError(toString(std::move(Unusable)) +
-                             ", and is no object, library or program");
+                             ", and is no object, library or program; the "
+                             "program's arguments go in --arg");
   return Input{Input::Source, File};
 }
 

@@ -119,10 +119,31 @@ CommandLine Program::linkArguments(ArrayRef<std::string> Files,
 static const CommandLine Defaults = {"-O2", "-gline-tables-only",
                                      "-Wno-unused-command-line-argument"};
 
+CommandLine Program::languageFlags() const {
+  CommandLine Found;
+  for (auto [Index, Flag] : enumerate(Flags))
+    if (StringRef(Flag).starts_with("-x"))
+      append_range(
+          Found, ArrayRef(Flags).slice(Index).take_front(Flag == "-x" ? 2 : 1));
+  return Found;
+}
+
+/// Clang refuses a standard of C++ for C, and the reverse.
+CommandLine Program::flagsFor(StringRef Source) const {
+  CommandLine Own = Flags;
+  std::optional<Language> Lang = languageOf(Source);
+  if (Lang && languageFlags().empty())
+    erase_if(Own, [&](StringRef Flag) {
+      return (Flag.starts_with("-std=") || Flag.starts_with("--std=")) &&
+             Flag.contains("++") != (Lang == Language::CXX);
+    });
+  return Own;
+}
+
 Error Program::compile(const std::string &Source, StringRef Name,
                        Compiler Which, ArrayRef<std::string> Extra) const {
   CommandLine Arguments = Defaults;
-  append_range(Arguments, Flags);
+  append_range(Arguments, flagsFor(Source));
   append_range(Arguments, Extra);
   append_values(Arguments, "-c", Source);
   return Work->compile(Which, Arguments, Name);
@@ -130,16 +151,32 @@ Error Program::compile(const std::string &Source, StringRef Name,
 
 Expected<std::string> Program::build(StringRef Name, Compiler Which,
                                      ArrayRef<std::string> Extra) const {
+  CommandLine Files;
+  for (const Input &File : Inputs) {
+    if (File.Is != Input::Source || flagsFor(File.Path) == Flags) {
+      Files.push_back(File.Path);
+      continue;
+    }
+    std::string Object = formatv("{0}.{1}.o", Name, Files.size());
+    if (Error Failure = compile(File.Path, Object, Which, Extra))
+      return Failure;
+    Files.push_back(Work->path(Object));
+  }
   CommandLine Arguments = Defaults;
-  // A language applies only to the files after it.
-  for (auto [Index, Flag] : enumerate(Flags))
-    if (StringRef(Flag).starts_with("-x"))
-      append_range(Arguments, ArrayRef(Flags).slice(Index).take_front(
-                                  Flag == "-x" ? 2 : 1));
-  append_range(Arguments, linkArguments(Options->Files, Extra));
+  append_range(Arguments, languageFlags());
+  append_range(Arguments, linkArguments(Files, Extra));
   if (Error Failure = Work->compile(Which, Arguments, Name))
     return Failure;
   return Work->path(Name);
+}
+
+Expected<std::string> Program::buildReference() const {
+  Expected<std::string> Path =
+      build("reference", Compiler::Stock, {"-w", "-O0"});
+  if (!Path)
+    return createStringError(toString(Path.takeError()) +
+                             "; the program must also build at -O0");
+  return Path;
 }
 
 Process Program::process(StringRef Executable) {

@@ -39,6 +39,8 @@ public:
   /// The paths of the inputs of one kind.
   CommandLine inputs(Input::Kind Kind) const;
 
+  /// The user's -x flags, which apply only to the files after them.
+  CommandLine languageFlags() const;
   /// What compiles and links \p Files with the user's flags and then \p Extra.
   CommandLine linkArguments(llvm::ArrayRef<std::string> Files,
                             llvm::ArrayRef<std::string> Extra = {}) const;
@@ -49,6 +51,8 @@ public:
   llvm::Expected<std::string>
   build(llvm::StringRef Name, Compiler Which,
         llvm::ArrayRef<std::string> Extra = {}) const;
+  /// Builds the workspace's "reference" with stock clang at -O0.
+  llvm::Expected<std::string> buildReference() const;
 
   /// How \p Executable is started with the user's arguments and timeout. Every
   /// such process reads the same input.
@@ -70,6 +74,8 @@ public:
   double Timeout = 0;
 
 private:
+  CommandLine flagsFor(llvm::StringRef Source) const;
+
   const ProgramOptions *Options = nullptr;
   Tolerance Allowed;
   RecordedInput Stdin;
