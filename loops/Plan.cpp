@@ -511,7 +511,8 @@ static Value *variableStep(const Loop &L) {
 /// Whether the guess is borne out: the loop's count follows from it, and an
 /// array is then walked with no gap and no overlap.
 static bool walksWholeVectors(const Plan &P) {
-  if (!ratio(P.Bounds.primary()->Speed, P.Guessed->Holds))
+  Quantity Speed = P.Bounds.primary()->Speed, Holds = P.Guessed->Holds;
+  if (!ratio(Speed, Holds) && !ratio(Holds, Speed))
     return false;
   return any_of(P.Addresses, [&](const auto &Entry) {
     std::optional<Access> A = matchAccess(Entry.first->getUser());

@@ -161,6 +161,14 @@ svfloat32_t routine(svbool_t pg, svfloat32_t x) {
 // CHECK:       bl special
 svfloat32_t always(svfloat32_t x) { return svdup_f32(special(svaddv(ALL, x))); }
 
+// CHECK-LABEL: in_bytes:
+// CHECK:       #3, mul vl]
+int bytes;
+void in_bytes(float *p, size_t n) {
+  for (size_t i = 0, step = bytes / 4; i + step <= n; i += step)
+    svst1(ALL, p + i, svmul_x(ALL, svld1(ALL, p + i), 3));
+}
+
 // CHECK-LABEL: selected:
 // CHECK:       tbz
 // CHECK:       Inner Loop Header
