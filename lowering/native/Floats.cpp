@@ -96,8 +96,12 @@ static Value *exactForm(Instruction &I) {
   case Intrinsic::fma:
     return isHalf(Ty) ? fusedMultiplyAdd(B, *Call) : nullptr;
   case Intrinsic::fmuladd:
-    // AArch64 fuses wherever it has the instruction.
-    return Ty->isFP128Ty() ? nullptr : fusedMultiplyAdd(B, *Call);
+    // AArch64 fuses wherever it has the instruction. LLVM fuses constants too.
+    if (!Ty->isFP128Ty())
+      return fusedMultiplyAdd(B, *Call);
+    return B.CreateFAddFMF(
+        B.CreateFMulFMF(I.getOperand(0), I.getOperand(1), &I), I.getOperand(2),
+        &I);
   case Intrinsic::experimental_constrained_fmuladd:
     if (!Ty->isFP128Ty())
       Call->setCalledFunction(Intrinsic::getOrInsertDeclaration(

@@ -5,6 +5,7 @@
 #include "arm_compute/core/Window.h"
 #include "arm_compute/function_info/ActivationLayerInfo.h"
 #include "src/core/ITensor.cpp"
+#include "src/core/Rounding.cpp"
 #include "src/core/TensorInfo.cpp"
 
 using namespace arm_compute;

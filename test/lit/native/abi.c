@@ -76,6 +76,8 @@ int main(int Count, char **Arguments) {
 
   volatile double Near = 1 + 0x1p-30;
   printf("%a\n", Near * Near - (1 + 0x1p-29));
+  long double Known = 1.0L / 3;
+  printf("%a\n", (double)(Known * 3 - 1));
   volatile long double Third = 1.0L / 3;
   printf("%d %a %a\n", LDBL_MANT_DIG, (double)(sqrtl(Third) - sqrt(Third)),
          (double)(strtold("0.1", NULL) - 0.1));
