@@ -3,6 +3,7 @@
 #include "intrinsics/Operation.h"
 #include "lowering/native/Emitter.h"
 #include "lowering/native/Retype.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -55,6 +56,25 @@ static Form asUsuallyCompiled(Form F) {
       F.row().Unpredicated == Extension::Never)
     F.Inactive = InactiveLanes::Kept;
   return F;
+}
+
+/// LLVM takes a gather to stay within the object of its base, but that may be
+/// null, with whole addresses as offsets.
+static void hideBase(Emitter &E, CallInst &Call) {
+  if (Call.arg_size() < 3 || !Call.mayReadOrWriteMemory())
+    return;
+  Use &Base = Call.getArgOperandUse(Call.arg_size() - 2);
+  Type *Ty = Base->getType();
+  if (!Ty->isPointerTy() ||
+      !Call.getArgOperand(Call.arg_size() - 1)->getType()->isVectorTy())
+    return;
+  CallInst *Hidden = E.CreateCall(
+      InlineAsm::get(FunctionType::get(Ty, Ty, false), "", "=r,0", false),
+      Base.get());
+  Hidden->setDoesNotAccessMemory();
+  Hidden->setDoesNotThrow();
+  Hidden->addFnAttr(Attribute::WillReturn);
+  Base = Hidden;
 }
 
 static std::string describe(const CallInst &Call, const Function &Callee) {
@@ -118,6 +138,8 @@ void lowerVectors(Build &Job) {
     Intrinsic::ID Id = Callee->getIntrinsicID();
     Replaced.insert(Callee);
     Value *Result = nullptr;
+    if (Callee->isTargetIntrinsic())
+      hideBase(E, *Call);
     if (Defined) {
       auto [Meaning, New] = Meanings.try_emplace(Callee);
       if (New)
