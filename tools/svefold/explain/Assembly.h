@@ -25,6 +25,8 @@ struct AssemblyLoop {
   std::string WhyNoCycles;
   /// Has no origin if the back end made the loop.
   SourceLoop Source;
+  /// It lies in a caller or a callee, since the compilers inlined differently.
+  bool IsElsewhere = false;
 };
 
 struct AssemblyFunction {

@@ -78,6 +78,12 @@ static Expected<Code> generate(Compiler Which, const FileExplanation &File,
                                Core &Model, const Workspace &Work) {
   std::string Record = Work.path("remarks"), Bitcode = Work.path("code.bc");
   CommandLine Optimise = remarkFlags(Record);
+  // Symbols in the locations tell the instances of a template apart. Asking for
+  // them would make LLVM inline as it does with a profile.
+  if (none_of(File.Flags,
+              [](StringRef F) { return F.starts_with("-fprofile-"); }))
+    append_values(Optimise, "-fdebug-info-for-profiling", "-mllvm",
+                  "-enable-npm-pgo-inline-deferral=false");
   append_values(Optimise, "-c", "-emit-llvm", "-Xclang", "-emit-llvm-uselists",
                 File.File);
   if (Which == Compiler::Stock)
@@ -191,6 +197,8 @@ static Expected<FileExplanation> examine(const Compilation &C,
     Functions[F.Name].Stock = F;
   for (auto &[Symbol, F] : Functions) {
     F.Symbol = Symbol;
+    borrowLoops(F.Stock, F.Folded, Folded->Functions);
+    borrowLoops(F.Folded, F.Stock, Stock->Functions);
     F.Remarks = Folded->Remarks.lookup(Symbol);
     F.Obstacles = Folded->Obstacles.lookup(Symbol);
     Result.Functions.push_back(std::move(F));

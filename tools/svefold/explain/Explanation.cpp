@@ -113,7 +113,8 @@ static void printSideBySide(const FunctionExplanation &F,
   };
   // Loops that are compared start on one row, unless their order differs.
   for (const Verdict &V : Verdicts)
-    if (V.Stock && V.Folded && Left.Starts[V.Stock->Label] >= LeftAt &&
+    if (V.Stock && V.Folded && !V.Stock->IsElsewhere &&
+        !V.Folded->IsElsewhere && Left.Starts[V.Stock->Label] >= LeftAt &&
         Right.Starts[V.Folded->Label] >= RightAt)
       PrintUpTo(Left.Starts[V.Stock->Label], Right.Starts[V.Folded->Label]);
   PrintUpTo(Left.Rows.size(), Right.Rows.size());
@@ -197,10 +198,11 @@ static json::Value toJSON(const AssemblyFunction &F) {
   for (const AssemblyLine &Line : F.Lines)
     Lines.push_back(asUTF8(Line.Text));
   for (const AssemblyLoop &L : F.Loops)
-    Loops.push_back(json::Object{{"label", L.Label},
-                                 {"instructions", L.Instructions},
-                                 {"memory_accesses", L.MemoryAccesses},
-                                 {"cycles", L.Cycles}});
+    if (!L.IsElsewhere)
+      Loops.push_back(json::Object{{"label", L.Label},
+                                   {"instructions", L.Instructions},
+                                   {"memory_accesses", L.MemoryAccesses},
+                                   {"cycles", L.Cycles}});
   return json::Object{{"instructions", F.instructions()},
                       {"loops", std::move(Loops)},
                       {"assembly", std::move(Lines)}};

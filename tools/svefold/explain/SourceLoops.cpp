@@ -120,8 +120,9 @@ void labelLoops(Function &Original, unsigned VScale,
       continue;
     SourceLoop Result;
     for (const DILocation *At = L->getStartLoc(); At; At = At->getInlinedAt())
-      Result.Origin += formatv("{0}:{1}:{2} ", At->getFilename(), At->getLine(),
-                               At->getColumn());
+      Result.Origin +=
+          formatv("{0}:{1}:{2}:{3} ", At->getSubprogramLinkageName(),
+                  At->getFilename(), At->getLine(), At->getColumn());
     if (DebugLoc Start = L->getStartLoc()) {
       Result.File = Start->getFilename();
       Result.Line = Start.getLine();

@@ -17,7 +17,8 @@ class Function;
 namespace svefold {
 
 struct SourceLoop {
-  /// Equal for all loops that came from one loop, inlined at one place.
+  /// Equal for all loops that came from one loop, inlined at one place. Each
+  /// further inlining appends to it.
   std::string Origin;
   std::string File;
   unsigned Line = 0;

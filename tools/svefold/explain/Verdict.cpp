@@ -27,8 +27,45 @@ std::string Verdict::text() const {
                                      : formatv("{0:F2}x {1}", Ratio,
                                                New < Old ? "faster" : "slower")
                                            .str();
-  return formatv("{0}, {1:F1} -> {2:F1} cycles for the same work", Outcome, Old,
-                 New);
+  std::string Text = formatv("{0}, {1:F1} -> {2:F1} cycles for the same work",
+                             Outcome, Old, New);
+  if (OfSlowest)
+    Text += ", in the slowest version of each";
+  if (Stock->IsElsewhere || Folded->IsElsewhere)
+    Text += formatv(" ({0}'s is in another function)",
+                    Stock->IsElsewhere ? "stock" : "SVEFold");
+  return Text;
+}
+
+static bool calls(const AssemblyFunction &Caller, StringRef Callee) {
+  return any_of(Caller.Lines, [&](const AssemblyLine &Line) {
+    return StringRef(Line.Text).rsplit(' ').second == Callee;
+  });
+}
+
+void borrowLoops(const AssemblyFunction &Own, AssemblyFunction &Theirs,
+                 ArrayRef<AssemblyFunction> Functions) {
+  for (const AssemblyLoop &Wanted : Own.Loops) {
+    StringRef Origin = Wanted.Source.Origin;
+    if (!Wanted.Source.Line || any_of(Theirs.Loops, [&](const AssemblyLoop &L) {
+          return L.Source.Origin == Origin;
+        }))
+      continue;
+    // Of several inlined copies, the first stands for all.
+    std::optional<StringRef> Chosen;
+    for (const AssemblyFunction &F : Functions)
+      for (const AssemblyLoop &L : F.Loops) {
+        StringRef Other = L.Source.Origin;
+        if (!L.Source.Line || Other != Chosen.value_or(Other) ||
+            !(Origin.starts_with(Other) || Other.starts_with(Origin)) ||
+            !(Theirs.Lines.empty() || calls(Theirs, F.Name)))
+          continue;
+        Chosen = Other;
+        AssemblyLoop &Copy = Theirs.Loops.emplace_back(L);
+        Copy.Source.Origin = Origin;
+        Copy.IsElsewhere = true;
+      }
+  }
 }
 
 using Versions = SmallVector<const AssemblyLoop *, 2>;
@@ -40,6 +77,12 @@ static void keepMain(Versions &Loops) {
     return any_of(All, [&](const AssemblyLoop *Other) {
       return Other->Source.workOver(L->Source).value_or(1) > 1;
     });
+  });
+}
+
+static const AssemblyLoop &slowest(const Versions &Loops) {
+  return **max_element(Loops, [](const AssemblyLoop *A, const AssemblyLoop *B) {
+    return A->Cycles < B->Cycles;
   });
 }
 
@@ -74,10 +117,13 @@ std::vector<Verdict> judgeLoops(const AssemblyFunction &Stock,
       Verdicts.push_back({*Old[0], std::nullopt});
     } else if (Old.empty()) {
       Verdicts.push_back({std::nullopt, *New[0]});
+    } else if (Old.size() == New.size()) {
+      for (auto [Before, After] : zip_equal(Old, New))
+        Verdicts.push_back(judge(*Before, *After));
     } else {
-      size_t Pairs = Old.size() == New.size() ? Old.size() : 1;
-      for (size_t Index = 0; Index < Pairs; ++Index)
-        Verdicts.push_back(judge(*Old[Index], *New[Index]));
+      // Nothing says which versions match, so each side shows its worst.
+      Verdicts.push_back(judge(slowest(Old), slowest(New)));
+      Verdicts.back().OfSlowest = true;
     }
   }
   return Verdicts;

@@ -15,6 +15,8 @@ struct Verdict {
   std::optional<AssemblyLoop> Stock, Folded;
   /// How many iterations of each do the same work; 0 if that is not known.
   double StockIterations = 0, FoldedIterations = 0;
+  /// The compilers unswitched it into different numbers of versions.
+  bool OfSlowest = false;
 
   const SourceLoop &source() const { return (Stock ? Stock : Folded)->Source; }
   /// The cycles of each for the same work.
@@ -22,6 +24,11 @@ struct Verdict {
   std::string text() const;
 };
 } // namespace command
+
+/// Gives \p Theirs, the other compiler's code for \p Own, the loops that it
+/// lacks only because they lie in another of that compiler's \p Functions.
+void borrowLoops(const AssemblyFunction &Own, AssemblyFunction &Theirs,
+                 llvm::ArrayRef<AssemblyFunction> Functions);
 
 std::vector<Verdict> judgeLoops(const AssemblyFunction &Stock,
                                 const AssemblyFunction &Folded);

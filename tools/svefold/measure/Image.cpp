@@ -59,9 +59,10 @@ functionsAmong(ELFObjectFileBase::elf_symbol_iterator_range Symbols) {
     std::optional<Image::Function> F = asFunction(Symbol);
     if (!F)
       continue;
-    // The linker makes hidden symbols local too.
+    // The linker makes hidden symbols local too; ThinLTO hides static ones.
     if (Symbol.getBinding() == ELF::STB_LOCAL &&
-        (Symbol.getOther() & 3) == ELF::STV_DEFAULT)
+        ((Symbol.getOther() & 3) == ELF::STV_DEFAULT ||
+         F->Symbol.contains(".llvm.")))
       F->Unit = Unit;
     else
       Global.insert(F->Symbol);
