@@ -16,10 +16,12 @@ template <class T> static void shrink(T *p, long n) {
 }
 
 // CHECK:      {{^}}words
-// CHECK-NEXT: faster, [[WORDS:[0-9.]+]] -> {{.*}}(stock's
+// CHECK-NEXT: faster, [[WORDS:[0-9.]+]] ->
+// CHECK-NEXT: stock's is in another function
 void words(uint32_t *p, uint32_t *q, long n) { shrink(p, n), shrink(q, n); }
 // CHECK:      {{^}}doublewords
-// CHECK-NEXT: faster, [[DOUBLEWORDS:[0-9.]+]] -> {{.*}}(stock's
+// CHECK-NEXT: faster, [[DOUBLEWORDS:[0-9.]+]] ->
+// CHECK-NEXT: stock's is in another function
 void doublewords(uint64_t *p, uint64_t *q, long n) { shrink(p, n), shrink(q, n); }
 
 // CHECK:      {{^}}either
@@ -34,6 +36,8 @@ void either(uint32_t *p, long n, bool divides, uint32_t by) {
 }
 
 // CHECK:      {{^}}void shrink<unsigned int>
-// CHECK-NEXT: faster, [[WORDS]] -> {{.*}}(SVEFold's
+// CHECK-NEXT: faster, [[WORDS]] ->
+// CHECK-NEXT: SVEFold's is in another function
 // CHECK:      {{^}}void shrink<unsigned long>
-// CHECK-NEXT: faster, [[DOUBLEWORDS]] -> {{.*}}(SVEFold's
+// CHECK-NEXT: faster, [[DOUBLEWORDS]] ->
+// CHECK-NEXT: SVEFold's is in another function
