@@ -1,4 +1,4 @@
-add_executable(SVEFoldVerifierTests TermsTest.cpp)
+add_executable(SVEFoldVerifierTests AuditorTest.cpp TermsTest.cpp)
 svefold_configure(SVEFoldVerifierTests)
 target_link_libraries(SVEFoldVerifierTests PRIVATE SVEFoldVerifier GTest::gtest_main)
 add_test(NAME verify-terms COMMAND SVEFoldVerifierTests --gtest_brief=1)

@@ -2,7 +2,9 @@
 // on random expressions. SVEFOLD_SEEDS asks for a longer run.
 
 #include "intrinsics/Evaluate.h"
+#include "tools/verifier/decide/Quotients.h"
 #include "tools/verifier/decide/Solver.h"
+#include "tools/verifier/terms/Extremes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
@@ -58,7 +60,7 @@ public:
 
   void step() {
     Taken.clear();
-    switch (below(12)) {
+    switch (below(13)) {
     case 0:
     case 1:
       return choice();
@@ -67,6 +69,8 @@ public:
       return bits();
     case 4:
       return access();
+    case 5:
+      return floatExtreme();
     default:
       return primitive();
     }
@@ -167,6 +171,32 @@ private:
           [&](unsigned I) { return *ValueAt(I); });
   }
 
+  /// Its NaN is the quiet one, as the evaluator's is.
+  void floatExtreme() {
+    if (Width == 8)
+      return;
+    Type *Ty = Width == 16   ? Type::getHalfTy(Context)
+               : Width == 32 ? Type::getFloatTy(Context)
+                             : Type::getDoubleTy(Context);
+    FloatKind Kind = floatKindOf(Ty);
+    const Known &A = some(Width),
+                &B = below(4)
+                         ? some(Width)
+                         : constant(Width, (infinityOf(Kind) + edge(Width)) &
+                                               maxUIntN(Width));
+    bool IsMaximum = below(2), SkipsNaN = below(2);
+    add(extreme(T, IsMaximum ? Prim::P_fmaximum : Prim::P_fminimum, SkipsNaN,
+                A.E, B.E, Ty),
+        [&](unsigned I) {
+          APFloat X(Ty->getFltSemantics(), APInt(Width, A.Values[I])),
+              Y(Ty->getFltSemantics(), APInt(Width, B.Values[I]));
+          APFloat Best = SkipsNaN ? (IsMaximum ? maximumnum : minimumnum)(X, Y)
+                                  : (IsMaximum ? maximum : minimum)(X, Y);
+          return Best.isNaN() ? quietNaNOf(Kind)
+                              : Best.bitcastToAPInt().getZExtValue();
+        });
+  }
+
   void access() {
     const Known &Base = below(3) ? All[2] : some(64);
     unsigned Bytes = below(2) ? Width / 8 : 1 << below(4);
@@ -251,10 +281,40 @@ TEST(Terms, MeanTheSameToTheSolver) {
     Evaluator Values(G.T);
     Values.prepare(Seen);
     Values.run(Model);
-    ASSERT_TRUE(all_of(Seen, [&](Expr E) { return Values[E].isTrue(); }))
+    // The bits of a NaN leave a fact open.
+    ASSERT_TRUE(none_of(Seen, [&](Expr E) { return Values[E].isFalse(); }))
         << "seed " << Seed;
   }
   EXPECT_GT(Models, Asked / 2);
+}
+
+TEST(Terms, FactsOfQuotientsHoldForEveryByte) {
+  LLVMContext Context;
+  Terms T;
+  T.Context = &Context;
+  Expr X = T.variable(8, variableNumber(Role::Argument, 0));
+  std::vector<Expr> Facts;
+  for (unsigned D = 3; D < 256; D += 1 + D / 16)
+    for (unsigned M = 2; M < 256; ++M) {
+      Expr Half = T.integer(Prim::P_lshr, {X, T.like(X, 1)});
+      std::vector<Expr> Parts = {T.scale(T.resize(X, 16), M)};
+      for (Expr Of : {X, T.integer(Prim::P_abs, X)})
+        Parts.push_back(T.integer(Prim::P_udiv, {Of, T.like(X, D)}));
+      for (Prim What : {Prim::P_umulh, Prim::P_smulh})
+        for (Expr Of : {X, Half})
+          Parts.push_back(T.integer(What, {Of, T.like(X, M)}));
+      append_range(Facts, factsOfQuotients(T, Parts));
+    }
+  Expr All = T.all(Facts);
+  EXPECT_GT(All->Args.size(), 1000U);
+  Evaluator Values(T);
+  Values.prepare(All);
+  for (unsigned Byte = 0; Byte < 256; ++Byte) {
+    Sample Input;
+    Input.Variables[X->Value] = Byte;
+    Values.run(Input);
+    ASSERT_TRUE(Values[All].isTrue()) << "at " << Byte;
+  }
 }
 
 } // namespace

@@ -6,6 +6,7 @@ add_library(SVEFoldVerifier STATIC
   decide/Goals.cpp
   decide/Lemmas.cpp
   decide/Observe.cpp
+  decide/Quotients.cpp
   decide/Solver.cpp
   decide/Witness.cpp
   execute/Calls.cpp
@@ -18,6 +19,7 @@ add_library(SVEFoldVerifier STATIC
   rewrites/Window.cpp
   terms/Arithmetic.cpp
   terms/Expr.cpp
+  terms/Extremes.cpp
   terms/Logic.cpp
   terms/Primitives.cpp
   terms/Sample.cpp

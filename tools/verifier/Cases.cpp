@@ -8,6 +8,7 @@ namespace svefold::verify {
 static constexpr uint64_t MaxTabulated = 1024;
 /// How many values of a count are searched in turn for a change of a branch.
 static constexpr uint64_t MaxScanned = 64;
+static constexpr size_t MaxFields = 3;
 static constexpr unsigned BranchUnits = 200'000;
 /// Addresses are below this, so that adding a length to one does not wrap.
 static constexpr uint64_t AddressLimit = uint64_t(1) << 62;
@@ -44,6 +45,21 @@ CaseGuide::CaseGuide(Setting &S, Solver &Z, Case &Current, const Function &New)
     To = T.add(From,
                T.scale(Count, uint64_t(1) << std::min(From->Zeros, To->Zeros)));
   }
+  for (Expr Load : Current.Fields) {
+    unsigned Number = Arguments.size() + Fields.size();
+    Expr Count = T.variable(Load->Width, variableNumber(Role::Argument, Number),
+                            0, Current.Ranges.at(Number));
+    Counts.insert(Count);
+    Fields.push_back({T.truth(true), Load->arg(1), Count});
+  }
+}
+
+Expr CaseGuide::filled(Expr Memory) {
+  Expr Filled = Memory;
+  for (auto [Load, Lane] : zip(Current.Fields, Fields))
+    if (Load->arg(0) == Memory)
+      Filled = T.store(Filled, Lane);
+  return Filled;
 }
 
 /// \p E at each value of its one variable.
@@ -127,10 +143,28 @@ bool CaseGuide::splitByDistance(Expr First, Expr Second) {
   return true;
 }
 
+/// A field that steers a loop for the second time is its count, and gets a
+/// variable as an argument does.
+bool CaseGuide::takeAsCount(Expr Leaf) {
+  if (!Leaf->is(Op::Load) || !Leaf->arg(0)->is(Op::Memory) ||
+      Leaf->Traits & Uninterpreted || Leaf->Width < 32 ||
+      !AssumedLeaves.contains(Leaf) || is_contained(Current.Fields, Leaf))
+    return false;
+  Expr Base = splitOffset(Leaf->arg(1)).first;
+  if ((Base && !(Base->Traits & Pointer)) || Fields.size() == MaxFields)
+    return false;
+  Case &Part = Parts.emplace_back(Current);
+  Part.Ranges[Arguments.size() + Fields.size()] = {0, Leaf->mask()};
+  Part.Fields.push_back(Leaf);
+  return true;
+}
+
 bool CaseGuide::splitRange(Expr Condition) {
   std::vector<Expr> Leaves = leavesOf(Condition);
   sort(Leaves, isOlder);
   if (Leaves.size() == 2 && splitByDistance(Leaves[0], Leaves[1]))
+    return true;
+  if (Leaves.size() == 1 && takeAsCount(Leaves[0]))
     return true;
   if (Leaves.empty() ||
       !all_of(Leaves, [&](Expr E) { return Counts.contains(E); }))

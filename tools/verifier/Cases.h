@@ -11,8 +11,10 @@
 namespace svefold::verify {
 
 struct Case {
-  /// Of integer arguments, by number. None of them wraps.
+  /// Of integer arguments by number, and then of Fields. None of them wraps.
   std::map<unsigned, Range> Ranges;
+  /// Loads from the initial memory that are counts.
+  std::vector<Expr> Fields;
   /// Pointer arguments that are another one plus a count of elements.
   std::map<unsigned, unsigned> Bases;
   /// The sides of the other branches, by their place in the execution.
@@ -27,14 +29,18 @@ public:
   CaseGuide(Setting &S, Solver &Z, Case &Current, const llvm::Function &New);
   std::optional<bool> decide(Expr Condition) override;
   Expr settle(Expr E) override;
+  Expr filled(Expr Memory) override;
 
   std::vector<Cells> Arguments;
   std::vector<Expr> Assumed;
+  /// What is written into the initial memory for each of Case::Fields.
+  std::vector<Written> Fields;
   /// What the case is split into, lower counts first; none if it is empty.
   std::vector<Case> Parts;
 
 private:
   bool splitByDistance(Expr First, Expr Second);
+  bool takeAsCount(Expr Leaf);
   bool splitRange(Expr Condition);
   void splitAt(Expr Variable, uint64_t Start);
   bool mayHold(Expr Condition);

@@ -2,6 +2,7 @@
 
 #include "tools/verifier/Cases.h"
 #include "tools/verifier/decide/Decide.h"
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -12,6 +13,10 @@ namespace svefold::verify {
 /// With no bound given, loops are followed for this many iterations, and until
 /// each has repeated; or until this much work is done at one length.
 static constexpr unsigned EnoughIterations = 16, LoopWork = 1'500'000;
+/// A case with no more iterations than this must be proved.
+static constexpr unsigned ShortRun = 4;
+/// In longer ones, this many of the solver's units count as one of work.
+static constexpr unsigned UnitsPerWork = 4;
 /// What one length may take in all, which limits the memory in use.
 static constexpr uint64_t MaxWork = 40'000'000;
 
@@ -50,7 +55,9 @@ private:
   /// The most runs of each loop's header in a case that is decided.
   DenseMap<const BasicBlock *, unsigned> Visits;
   unsigned Latitude = 0;
-  bool HasTags = false;
+  bool HasTags = false, HasRun = false, HasProof = false;
+  /// A long case was too hard, so the bound lies before it.
+  bool IsPastReach = false;
   Verdict Made;
 };
 } // namespace
@@ -95,21 +102,24 @@ std::optional<Verdict> Exploration::attempt(Case &C, uint64_t WorkLimit) {
   for (const Machine *Ran : {&Before, &After})
     for (auto [Header, Count] : Ran->Visits)
       Visits[Header] = std::max(Visits[Header], Count);
+  HasRun = true;
   Latitude = Before.Did.Latitude;
   HasTags = any_of(Before.Did.Tags,
                    [](const AccessTags &A) { return bool(A.Nodes); });
   Pair Both{Path.Arguments, std::move(Before.Did), std::move(After.Did),
-            Path.Assumed};
+            Path.Assumed, Path.Fields};
   for (auto [Mine, Theirs] : zip(Old.args(), New.args()))
     if (Mine.hasNoAliasAttr() || Theirs.hasNoAliasAttr())
       (Mine.hasNoAliasAttr() ? Both.Restricted : Both.NewlyRestricted)
           .push_back(Mine.getArgNo() + 1);
-  return decide(
-      {T, Z, S.Q, S.End, Made.Result == Outcome::Undecided, C.Iterations > 4},
-      Both);
+  return decide({T, Z, S.Q, S.End,
+                 Made.Result == Outcome::Undecided || IsPastReach,
+                 C.Iterations > ShortRun},
+                Both);
 }
 
 void Exploration::examine(Case C, uint64_t WorkLimit) {
+  unsigned Units = Z.unitsSpent();
   std::optional<Verdict> Own = attempt(C, WorkLimit);
   // What the flags and the metadata allow is tried only where it is needed.
   for (auto [Option, MayHelp] :
@@ -117,15 +127,22 @@ void Exploration::examine(Case C, uint64_t WorkLimit) {
                   bool(Latitude & FastMathFlags::AllowContract)),
         std::pair(&S.UsesTags, HasTags)})
     if (Own && Own->Result == Outcome::Undecided && MayHelp && !*Option &&
-        Made.Result != Outcome::Undecided) {
+        Made.Result != Outcome::Undecided && !IsPastReach) {
       *Option = true;
       Made.Tried += Own->Tried;
       Own = attempt(C, WorkLimit);
     }
+  if (C.Iterations > ShortRun)
+    T.Work += (Z.unitsSpent() - Units) / UnitsPerWork;
   if (!Own)
     return;
   Made.Tried += Own->Tried;
-  if (Own->Result > Made.Result)
+  HasProof |= Own->Result == Outcome::Proved;
+  if (Own->Result == Outcome::Undecided && C.Iterations > ShortRun &&
+      (Own->Detail == OutOfBudget || IsPastReach) && HasProof) {
+    IsPastReach = true;
+    LeftOut.push_back(std::move(C));
+  } else if (Own->Result > Made.Result)
     Made = {Own->Result, Own->Detail, {}, Made.Tried, Own->Found};
 }
 
@@ -138,6 +155,7 @@ void Exploration::tryLongerRuns() {
   for (unsigned Bytes : {5, 17, 33, 69, 133}) {
     Case Longer;
     Longer.Bases = Last.Bases;
+    Longer.Fields = Last.Fields;
     for (auto [Number, Values] : Last.Ranges) {
       uint64_t Count = Bytes * S.VScale + 3;
       Longer.Ranges[Number] = {
@@ -172,7 +190,7 @@ std::string Exploration::bound() const {
   for (const Case &C : LeftOut) {
     auto Largest = max_element(
         C.Ranges, [](auto &A, auto &B) { return A.second.Lo < B.second.Lo; });
-    if (Largest == C.Ranges.end() ||
+    if (Largest == C.Ranges.end() || Largest->first >= Old.arg_size() ||
         Largest->second.Lo < std::max(2U, C.Iterations)) {
       Iterations = std::min(Iterations, C.Iterations);
       continue;
@@ -183,7 +201,7 @@ std::string Exploration::bound() const {
     uint64_t &Limit = Below.try_emplace(Count, -1).first->second;
     Limit = std::min(Limit, Largest->second.Lo);
   }
-  if (!Iterations || Visits.empty())
+  if (!Iterations || !HasRun)
     return "";
   SmallVector<std::string, 2> Limits;
   for (auto &[Count, Limit] : Below)
@@ -238,7 +256,8 @@ Verdict Checker::check(Function &Old, Function &New, const Question &Q) {
   Deadline End(Q.Seconds);
   Flows Order;
   Verdict Whole;
-  SmallVector<std::string, 5> Bounds;
+  MapVector<StringRef, std::vector<unsigned>> Bounds;
+  BumpPtrAllocator Texts;
   for (auto [Index, Length] : enumerate(Lengths)) {
     // Time is kept for the later lengths, at which tests may find more.
     Deadline Share(End.left() / (Index + 1 == Lengths.size() ? 1 : 2));
@@ -249,7 +268,7 @@ Verdict Checker::check(Function &Old, Function &New, const Question &Q) {
       return {Outcome::Different, "", Whole.Lengths, Whole.Tried, Own.Found};
     }
     if (Own.Result == Outcome::Bounded)
-      Bounds.push_back(formatv("{0} at {1} bits", Own.Detail, Length));
+      Bounds[StringRef(Own.Detail).copy(Texts)].push_back(Length);
     if (Own.Result != Outcome::Undecided)
       Whole.Lengths.push_back(Length);
     else if (Whole.Result != Outcome::Undecided)
@@ -258,7 +277,10 @@ Verdict Checker::check(Function &Old, Function &New, const Question &Q) {
     if (Whole.Result == Outcome::Undecided && !Q.Refutes)
       break;
   }
-  Whole.Bound = join(Bounds, "; ");
+  ListSeparator Between("; ");
+  for (auto &[Limits, At] : Bounds)
+    Whole.Bound += formatv("{0}{1} at {2:$[, ]} bits", StringRef(Between),
+                           Limits, iterator_range(At));
   return Whole;
 }
 

@@ -9,7 +9,7 @@
 // clang-format off
 
 // CHECK: bounded: new_relu
-// CHECK-NEXT: only for 0 <= n <= {{[0-9][0-9]+}} at 128 bits
+// CHECK-NEXT: only for 0 <= n <= {{[0-9][0-9]+}} at 128
 void old_relu(float *restrict o, const float *a, long n) { for (long i = 0; i < n; i++) o[i] = a[i] > 0 ? a[i] : 0; }
 void new_relu(float *restrict o, const float *a, long n) { EACH svst1(P, o + i, svld1(svcmpgt(P, svld1(P, a + i), 0), a + i)); }
 
@@ -54,3 +54,18 @@ void new_range(int *a, int *end) { long n = end - a; EACH svst1(P, a + i, svdup_
 // CHECK: proved: new_fixed
 svint32_t old_fixed(svint32_t x) { for (int i = 0; i < 5; i++) x = svadd_x(ALL, x, x); return x; }
 svint32_t new_fixed(svint32_t x) { return svlsl_x(ALL, x, 5); }
+
+// The count is in memory.
+struct span { int *data; long size; };
+// CHECK: bounded: new_field
+void old_field(struct span *s) { int *a = s->data; for (long i = 0, n = s->size; i < n; i++) a[i] = 7; }
+void new_field(struct span *s) { int *a = s->data; long n = s->size; EACH svst1(P, a + i, svdup_s32(7)); }
+
+// CHECK: different: new_skips
+// CHECK: 13, 0, 0, 0, 0, 0, 0, 0}
+void old_skips(struct span *s) { int *a = s->data; long n = s->size; EACH svst1(P, a + i, svdup_s32(7)); }
+void new_skips(struct span *s) { int *a = s->data; long n = s->size; EACH svst1(svwhilelt_b32(i, n - (n == 13)), a + i, svdup_s32(7)); }
+
+// CHECK: bounded: new_recursive
+int old_recursive(int n) { return n <= 0 ? 0 : 2 + old_recursive(n - 1); }
+int new_recursive(int n) { return n <= 0 ? 0 : 2 * n; }

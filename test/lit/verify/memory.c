@@ -3,13 +3,15 @@
 // RUN: FileCheck %s < %t
 
 // The hardware shows each kind of difference.
-// RUN: for pair in alias reads writes; do \
+// RUN: for pair in alias reads writes indirect; do \
 // RUN:   not svefold verify %s old_$pair new_$pair --vl=512 --reproducer %t.c > /dev/null; \
 // RUN:   not svefold run %t.c; done | FileCheck %s --check-prefix=SHOWN
 // SHOWN: old_alias: 0x
 // SHOWN: different
 // SHOWN: new_reads: faults
 // SHOWN: new_writes: faults
+// SHOWN: new_indirect: 0x
+// SHOWN-NEXT: different
 #include <arm_sve.h>
 #define ALL svptrue_b32()
 typedef svint32_t V;
@@ -64,3 +66,16 @@ V new_table(void) { return svdupq_s32(3, 5, 7, 9); }
 // CHECK: outside a local
 int old_local(V x) { return svlastb(svptrue_pat_b32(SV_VL1), x); }
 int new_local(V x) { int lanes[16]; svst1(ALL, lanes, x); return lanes[0]; }
+
+// CHECK: proved: new_sized
+int old_sized(V x) { return svlastb(ALL, x); }
+int new_sized(V x) { int lanes[svcntw()]; svst1(ALL, lanes, x); return lanes[svcntw() - 1]; }
+
+// CHECK: different: new_rare
+// CHECK: a[{{[0-9]}}]{{.*}}305441741
+void old_rare(int *restrict o, const int *a) { svst1(ALL, o, svld1(ALL, a)); }
+void new_rare(int *restrict o, const int *a) { V x = svld1(ALL, a); svst1(ALL, o, svadd_m(svcmpeq(ALL, svrevb_x(ALL, x), (int)0xcdab3412), x, 1)); }
+
+// CHECK: different: new_indirect
+void old_indirect(int **a, V x) { svst1(ALL, *a, x); }
+void new_indirect(int **a, V x) { svst1(ALL, *a, svrev(x)); }

@@ -79,3 +79,34 @@ U new_opaque(const uint32_t *m) { return svldnf1(ALL, m); }
 U elsewhere(U);
 U old_around(U x) { return elsewhere(svmul_x(ALL, x, 2)); }
 U new_around(U x) { return elsewhere(svlsl_x(ALL, x, 1)); }
+
+// CHECK: different: new_unanimous
+// CHECK-NEXT: at 2048 bits
+int old_unanimous(svuint8_t x) { return svcntp_b8(svptrue_b8(), svcmpeq(svptrue_b8(), x, 7)) != 0; }
+int new_unanimous(svuint8_t x) { return (uint8_t)svcntp_b8(svptrue_b8(), svcmpeq(svptrue_b8(), x, 7)) != 0; }
+
+// CHECK: proved: new_tenth
+U old_tenth(U x) { return svdiv_x(ALL, x, 10); }
+U new_tenth(U x) { return svlsr_x(ALL, svmulh_x(ALL, x, 0xcccccccd), 3); }
+
+// CHECK: different: new_seventh
+U old_seventh(U x) { return svdiv_x(ALL, x, 7); }
+U new_seventh(U x) { return svmulh_x(ALL, x, 0x24924925); }
+
+// CHECK: proved: new_largest
+float old_largest(svbool_t p, svfloat32_t x, svfloat32_t y) { return __builtin_fmaxf(svmaxnmv(p, x), svmaxnmv(p, y)); }
+float new_largest(svbool_t p, svfloat32_t x, svfloat32_t y) { return svmaxnmv(p, svmaxnm_x(p, x, y)); }
+
+// The callee owns a structure that it is given by value.
+// CHECK: proved: new_copy
+struct three { long a, b, c; };
+long old_copy(struct three s) { return s.a ^ s.c; }
+long new_copy(struct three s) { return s.a ^= s.c; }
+
+// CHECK: different: new_nan
+svfloat32_t old_nan(svfloat32_t x, svfloat32_t y) { return svmax_x(ALL, svmul_x(ALL, x, y), 0.f); }
+svfloat32_t new_nan(svfloat32_t x, svfloat32_t y) { return svmaxnm_x(ALL, svmul_x(ALL, x, y), 0.f); }
+
+// CHECK: proved: new_scaled
+uint32_t old_scaled(U x, uint32_t k) { return svaddv(ALL, svmul_x(ALL, x, k)); }
+uint32_t new_scaled(U x, uint32_t k) { return (uint32_t)svaddv(ALL, x) * k; }

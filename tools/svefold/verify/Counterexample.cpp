@@ -98,13 +98,14 @@ struct Spot {
 } // namespace
 
 Spot::Spot(const Counterexample &Shown, uint64_t Address) {
+  constexpr uint64_t Farthest = uint64_t(1) << 42;
   // An address just past a pointer is likelier than one just before it.
   auto Distance = [&](uint64_t From) {
     return std::min(Address - From,
                     SaturatingMultiply(From - Address, uint64_t(64)));
   };
   for (auto [Parameter, Lanes] : zip(Shown.F.args(), Shown.Found.Arguments))
-    if (Parameter.getType()->isPointerTy() &&
+    if (Parameter.getType()->isPointerTy() && Distance(Lanes[0]) < Farthest &&
         (Pointer.empty() || Distance(Lanes[0]) < Distance(Base))) {
       Pointer = nameOf(Parameter);
       Base = Lanes[0];

@@ -6,7 +6,7 @@
 #include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/Instructions.h"
+#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -147,6 +147,24 @@ static void addAlignment(Argument &Parameter) {
         Parameter.getContext(), Align(Pointee->getSizeInBits() / 8)));
 }
 
+/// A large structure that is passed by value comes as a pointer to a copy,
+/// which the callee may change.
+static void copyToLocal(Argument &Parameter) {
+  const DIType *Declared = declaredType(Parameter);
+  while (isa_and_present<DIDerivedType>(Declared) && !Declared->getSizeInBits())
+    Declared = cast<DIDerivedType>(Declared)->getBaseType();
+  if (!Parameter.hasAttribute(Attribute::DeadOnReturn) ||
+      !isa_and_present<DICompositeType>(Declared) ||
+      Declared->isTypePassByReference())
+    return;
+  uint64_t Bytes = Declared->getSizeInBits() / 8;
+  IRBuilder<> B(&Parameter.getParent()->front().front());
+  AllocaInst *Copy = B.CreateAlloca(ArrayType::get(B.getInt8Ty(), Bytes));
+  Copy->setAlignment(Align(bit_floor(std::max<uint64_t>(Bytes, 16))));
+  Parameter.replaceAllUsesWith(Copy);
+  B.CreateMemCpy(Copy, Align(), &Parameter, Align(), Bytes);
+}
+
 static void prepare(Module &M) {
   for (Function &F : make_early_inc_range(M)) {
     if (F.getName().contains(Marker)) {
@@ -164,6 +182,7 @@ static void prepare(Module &M) {
     if (F.isDeclaration())
       continue;
     for_each(F.args(), addAlignment);
+    for_each(F.args(), copyToLocal);
     SmallVector<AllocaInst *> Locals;
     for (Instruction &I : F.getEntryBlock())
       if (auto *Local = dyn_cast<AllocaInst>(&I);

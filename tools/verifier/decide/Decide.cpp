@@ -12,6 +12,7 @@ static constexpr unsigned LemmaUnits = 300'000, GoalUnits = 4'000'000;
 /// that would take more than the work beside them.
 static constexpr unsigned QuickTests = 24, QuickWork = 150'000;
 static constexpr unsigned LongTests = 1000, LongWork = 1'500'000;
+static constexpr unsigned MaxConstants = 8;
 /// How many goals the solver may fail on before the rest are left.
 static constexpr unsigned MaxFailures = 2;
 /// How often a model is sent back for being no input of the old function.
@@ -30,6 +31,7 @@ private:
   Observer &observer();
   bool shows(const Sample &S);
   void test(unsigned Count, uint64_t Work);
+  void testConstants();
   bool isPlain(const Pair &Chosen) const;
   bool prove(Pair &Chosen, bool IsLikeliest);
   bool refutesAll(Lemmas &By, const Pair &Chosen, Topic About, unsigned Units);
@@ -41,7 +43,7 @@ private:
   Pair &Both;
   std::optional<Observer> Watching;
   uint64_t NextSeed = 0;
-  Verdict Made{Outcome::Undecided, "the solver's budget ran out"};
+  Verdict Made{Outcome::Undecided, OutOfBudget.str()};
 };
 } // namespace
 
@@ -69,6 +71,22 @@ void Decider::test(unsigned Count, uint64_t Work) {
     shows(Sample{++NextSeed});
 }
 
+/// Tries in all lanes at once each constant that the code looks for.
+void Decider::testConstants() {
+  std::vector<Expr> Roots = Both.New.roots();
+  append_range(Roots, Both.Old.roots());
+  SmallPtrSet<Expr, 8> Tried;
+  for (Expr E : partsOf(Roots, [](Expr) { return true; }))
+    if (E->is(Op::Eq) && E->arg(1)->isConst() && E->arg(1)->Width % 8 == 0 &&
+        Tried.size() < MaxConstants && Tried.insert(E->arg(1)).second) {
+      // An even seed keeps the pointers apart.
+      Sample Input{2};
+      Input.Filler = E->arg(1);
+      if (shows(Input))
+        return;
+    }
+}
+
 bool Decider::isPlain(const Pair &Chosen) const {
   return all_of(AllTopics, [&](Topic About) {
     auto Goals = goalsOf(T, Chosen, About, /*Exact=*/false);
@@ -85,8 +103,10 @@ std::vector<Expr> Decider::wishes() const {
       if (!E->is(Op::Var) || !(E->Traits & Pointer))
         continue;
       bool IsApart = is_contained(Both.Restricted, ownerOf(E) + 1);
-      uint64_t Start =
-          Sample().valueOf(IsApart ? E : T.variable(64, 0, Pointer));
+      // The others share a place that is no argument's own.
+      Expr Shared = T.variable(
+          64, variableNumber(Role::Address, Both.Arguments.size()), Pointer);
+      uint64_t Start = Sample().valueOf(IsApart ? E : Shared);
       Wishes.push_back(T.ult(T.offset(E, -Start), T.like(E, 1 << 20)));
     }
   return Wishes;
@@ -189,6 +209,9 @@ Verdict Decider::run() {
       return {};
     if (How == Witness::Solved && (With.OnlyTests || !With.LemmasFirst))
       test(QuickTests, QuickWork);
+    if (How == Witness::Solved && With.Q.Refutes && !Made.Found &&
+        (With.OnlyTests || !With.LemmasFirst))
+      testConstants();
     if (Made.Found || With.OnlyTests)
       return Made;
     if (!Known.empty())

@@ -20,6 +20,8 @@ struct Means {
   bool LemmasFirst = false;
 };
 
+constexpr llvm::StringLiteral OutOfBudget = "the solver's budget ran out";
+
 /// Proved, Different or Undecided.
 Verdict decide(const Means &With, Pair &Both);
 

@@ -1,4 +1,5 @@
 #include "tools/verifier/decide/Lemmas.h"
+#include "tools/verifier/terms/Extremes.h"
 #include "llvm/ADT/IntEqClasses.h"
 #include "llvm/ADT/MapVector.h"
 #include <queue>
@@ -88,11 +89,41 @@ bool Lemmas::locally(const Goal &G, unsigned Units) {
   return false;
 }
 
+/// \p Total with each multiple of a reduction as the multiples of its terms.
+static Expr multipliedOut(Terms &T, Expr Total) {
+  auto [Rest, Amount] = splitOffset(Total);
+  if (!Rest || !Rest->is(Op::Sum))
+    return Total;
+  SmallVector<Expr, 16> Parts = {T.like(Total, Amount)};
+  for (Expr Term : Rest->Args) {
+    Expr Product = Term->is(Op::Scale) ? Term->arg(0) : Term;
+    auto IsSum = [](Expr E) { return E->is(Op::Sum); };
+    if (!Product->is(Op::Product) || count_if(Product->Args, IsSum) != 1) {
+      Parts.push_back(Term);
+      continue;
+    }
+    SmallVector<Expr, 4> Factors(Product->Args);
+    Factors.push_back(T.like(Term, Term == Product ? 1 : Term->Value));
+    Expr &Varying = *find_if(Factors, IsSum);
+    for (Expr Addend : ArrayRef(Varying->Args)) {
+      Varying = Addend;
+      Parts.push_back(T.product(Factors));
+    }
+  }
+  return T.sum(Parts);
+}
+
 /// Two reductions are equal if the terms that read the same lanes are.
 bool Lemmas::byGroups(const Goal &G, unsigned Units) {
-  if (!G.A || G.Float != FloatKind::None)
+  if (!G.A)
     return false;
   Expr A = G.A, B = G.B;
+  if (orderIn(T, A) && orderIn(T, B) && A->Value == B->Value) {
+    A = orderIn(T, A);
+    B = orderIn(T, B);
+  } else if (G.Float != FloatKind::None) {
+    return false;
+  }
   // What both have on the outside makes no difference.
   while (A->Kind == B->Kind && A->Value == B->Value && !A->isLeaf() &&
          !A->Args.empty() && A->Args.size() <= 2 &&
@@ -107,7 +138,7 @@ bool Lemmas::byGroups(const Goal &G, unsigned Units) {
     return !E->isConst() && splitOffset(E).first->is(Op::Sum);
   };
   if (IsSum(A) || IsSum(B)) {
-    auto [Rest, Amount] = splitOffset(T.sub(A, B));
+    auto [Rest, Amount] = splitOffset(multipliedOut(T, T.sub(A, B)));
     if (!Rest || !Rest->is(Op::Sum) || Amount)
       return !Rest && !Amount;
     Kind = Op::Sum;

@@ -11,6 +11,8 @@ Observer::Observer(Terms &T, Pair &Both) : Both(Both), Values(T) {
   for (const Cells &Argument : Both.Arguments)
     for (const Cell &Lane : Argument)
       Roots.push_back(Lane.Bits);
+  for (const Written &Field : Both.Fields)
+    append_values(Roots, Field.Address, Field.Data);
   Values.prepare(Roots);
 }
 
@@ -184,6 +186,10 @@ std::optional<Difference> Observer::compare(const Sample &S) {
   }
   for (const Use &U : concat<Use>(Old, New))
     Found->Bytes[U.Address] = S.byteAt(U.Address);
+  for (const Written &Field : Both.Fields)
+    for (unsigned At = 0; At < Field.Data->Width / 8U; ++At)
+      Found->Bytes[Values[Field.Address].Bits + At] =
+          Values[Field.Data].Bits >> 8 * At;
   for (const Use &U : Old)
     (U.By->Writes ? Found->OldWrites : Found->OldReads).push_back(U.Address);
   if (Found->What == Difference::Result || Found->What == Difference::Memory) {
@@ -196,8 +202,31 @@ std::optional<Difference> Observer::compare(const Sample &S) {
   return Found;
 }
 
+/// \p S with the pointers that are read from memory moved to where a program
+/// can have them. Near ones stay near.
+Sample Observer::withPlainPointers(Sample S) const {
+  constexpr uint64_t Start = 0x200000000000, Size = 1 << 24;
+  for (const Touch &Lane : concat<Touch>(Both.Old.Touches, Both.New.Touches)) {
+    Expr Base = splitOffset(Lane.Address).first;
+    if (Base && Base->is(Op::Sum))
+      Base = *min_element(Base->Args, [](Expr A, Expr B) {
+        return std::pair(!A->is(Op::Var), !A->is(Op::Load)) <
+               std::pair(!B->is(Op::Var), !B->is(Op::Load));
+      });
+    for (unsigned At = 0; Base && Base->is(Op::Load) && At < 8; ++At)
+      S.Bytes[Values[Base->arg(1)].Bits + At] =
+          (Start + Values[Base].Bits % Size) >> 8 * At;
+  }
+  return S;
+}
+
 Difference Observer::simplest(Sample S) {
   Difference Best = *compare(S);
+  Sample Moved = withPlainPointers(S);
+  if (std::optional<Difference> Found = compare(Moved)) {
+    Best = *Found;
+    S = Moved;
+  }
   for (unsigned Index = 0; Index < Both.Arguments.size(); ++Index) {
     S.Cleared.insert(Index);
     std::optional<Difference> Found = compare(S);

@@ -16,6 +16,8 @@ struct Pair {
   Behaviour Old, New;
   /// What holds of the inputs of the case.
   std::vector<Expr> Assumed;
+  /// What the initial memory holds in it, whatever a sample says.
+  std::vector<Written> Fields;
   /// For Touch::Through: the arguments that only the new one has `restrict`.
   std::vector<unsigned> NewlyRestricted, Restricted;
 };
@@ -44,6 +46,7 @@ private:
                                       llvm::ArrayRef<Use> New) const;
   std::optional<Difference> inResult() const;
   std::optional<Difference> inMemory() const;
+  Sample withPlainPointers(Sample S) const;
 
   Pair &Both;
   Evaluator Values;

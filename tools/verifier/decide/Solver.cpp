@@ -1,5 +1,6 @@
 #include "tools/verifier/decide/Solver.h"
 #include "tools/verifier/decide/Formula.h"
+#include "tools/verifier/decide/Quotients.h"
 
 using namespace llvm;
 using z3::expr;
@@ -33,6 +34,10 @@ struct Solver::State {
     S.set("timeout", unsigned(std::clamp(Most.End.left() * 1000, 1., 1e9)));
     S.add(Whole);
     z3::check_result Result = S.check();
+    z3::stats Counts = S.statistics();
+    for (unsigned I = 0; I < Counts.size(); ++I)
+      if (Counts.key(I) == "rlimit count" && Counts.is_uint(I))
+        Spent = Counts.uint_value(I);
     if (Result == z3::sat)
       Found = S.get_model();
     return Result == z3::unsat ? Answer::Impossible
@@ -46,10 +51,13 @@ struct Solver::State {
   z3::context Z;
   z3::tactic BitBlast{Z, "simplify"};
   std::optional<z3::model> Found;
+  unsigned Spent = 0;
 };
 
 Solver::Solver() = default;
 Solver::~Solver() = default;
+
+unsigned Solver::unitsSpent() const { return Z3 ? Z3->Spent : 0; }
 
 static std::optional<Prim> primitiveOf(const Terms &T, Expr E) {
   if (E->is(Op::Product))
@@ -180,9 +188,14 @@ Answer Solver::abstractly(Terms &T, ArrayRef<Expr> All,
     if (!Z3)
       Z3 = std::make_unique<State>();
     T.Work += 5000;
+    std::vector<Expr> Given;
+    if (IsSmall)
+      Given = factsOfQuotients(T, Asked.Known);
     auto Encode = [&](Encoding How) {
       Formula Made(Z3->Z, T, How, &Cuts);
-      return Made.holds(All);
+      return Made.holds(How == Encoding::Abstract
+                            ? to_vector(concat<const Expr>(All, Given))
+                            : to_vector(All));
     };
     if (IsSmall &&
         any_of(Asked.Known, [](Expr E) { return E->is(Op::Product); })) {

@@ -30,6 +30,8 @@ public:
   /// meets \p Wishes too if it can.
   Answer exactly(Terms &T, llvm::ArrayRef<Expr> All,
                  llvm::ArrayRef<Expr> Wishes, Allowance Most, Sample &Model);
+  /// In all so far. It wraps.
+  unsigned unitsSpent() const;
 
 private:
   struct State;

@@ -1,6 +1,7 @@
 // Calls: of LLVM's own intrinsics, and of functions whose meaning is not known.
 
 #include "tools/verifier/execute/Machine.h"
+#include "tools/verifier/terms/Extremes.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 
@@ -67,11 +68,9 @@ std::optional<Cells> Machine::laneWiseCall(CallBase &Call, Intrinsic::ID Id,
   case Intrinsic::maxnum:
     // As `fminnm` and `fmaxnm`, which they become.
     return Each([&](ArrayRef<Expr> X) {
-      Expr A = T.ite(T.isNaN(X[0], floatKindOf(Ty)), X[1], X[0]);
-      Expr B = T.ite(T.isNaN(X[1], floatKindOf(Ty)), X[0], X[1]);
-      return T.apply(Id == Intrinsic::minnum ? Prim::P_fminimum
-                                             : Prim::P_fmaximum,
-                     {A, B}, Ty, Ty);
+      return extreme(
+          T, Id == Intrinsic::minnum ? Prim::P_fminimum : Prim::P_fmaximum,
+          /*SkipsNaN=*/true, X[0], X[1], Ty);
     });
   case Intrinsic::expect:
   case Intrinsic::expect_with_probability:
@@ -216,8 +215,11 @@ Cells Machine::visitCallBase(CallBase &Call) {
     undefinedIf(T.negate(Args[0][0].Bits), "an assumption is false");
     return {};
   }
+  if (Id == Intrinsic::stacksave)
+    return {defined(T.constant(64, 0))};
   if (Call.isLifetimeStartOrEnd() || Id == Intrinsic::prefetch ||
-      Id == Intrinsic::fake_use || effectOf(Call) == Effect::Prefetch)
+      Id == Intrinsic::stackrestore || Id == Intrinsic::fake_use ||
+      effectOf(Call) == Effect::Prefetch)
     return {};
   for (auto Kind :
        {&Machine::laneWiseCall, &Machine::movingCall, &Machine::memoryCall})

@@ -261,7 +261,7 @@ void Machine::runBlocks(const Loop *L) {
 }
 
 Cells Machine::call(Function &F, ArrayRef<Cells> Arguments) {
-  Frame Callee{F, S.Order.of(F)};
+  Frame Callee{F, S.Order.of(F), Here};
   if (!Callee.Order.IsReducible)
     return fail("a loop with several entries in " + F.getName());
   if (Depth == MaxCallDepth)
@@ -273,7 +273,12 @@ Cells Machine::call(Function &F, ArrayRef<Cells> Arguments) {
        !F.hasFnAttribute(Attribute::AlwaysInline)))
     return fail("a change of streaming mode at " + F.getName());
 
-  Frame *Caller = std::exchange(Here, &Callee);
+  for (Frame *Outer = Here; Outer; Outer = Outer->Caller)
+    if (&Outer->F == &F) {
+      ++Iterations;
+      break;
+    }
+  Here = &Callee;
   Instruction *Site = Current;
   Conditions Before = Reached;
   for (auto [Parameter, Given] : zip(F.args(), Arguments))
@@ -289,7 +294,7 @@ Cells Machine::call(Function &F, ArrayRef<Cells> Arguments) {
           : constant(PoisonValue::get(F.getReturnType()->isVoidTy()
                                           ? StructType::get(F.getContext())
                                           : F.getReturnType()));
-  Here = Caller;
+  Here = Callee.Caller;
   Current = Site;
   setPath(std::move(Before));
   return Result;

@@ -149,6 +149,8 @@ Expr Machine::overflows(unsigned Opcode, Expr A, Expr B, bool Signed) {
     return T.ne(T.integer(Signed ? Prim::P_smulh : Prim::P_umulh, {A, B}),
                 Signed ? T.integer(Prim::P_ashr, {Result, T.like(A, Width - 1)})
                        : Zero);
+  if (Signed && std::max(A->most(), B->most()) < A->signBit() / 2)
+    return T.truth(false);
   if (!Signed)
     return What == Prim::P_add ? T.ult(Result, A) : T.ult(A, B);
   Expr Falls = What == Prim::P_add ? T.slt(B, Zero) : T.slt(Zero, B);

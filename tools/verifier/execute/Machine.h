@@ -19,6 +19,8 @@ public:
   virtual std::optional<bool> decide(Expr Condition) = 0;
   /// Something simpler that equals \p E on this path.
   virtual Expr settle(Expr E) = 0;
+  /// The initial \p Memory, with what this path takes it to hold.
+  virtual Expr filled(Expr Memory) = 0;
 };
 
 /// What the executions of both functions at one length share.
@@ -55,7 +57,8 @@ public:
   std::string Failure;
   /// It stopped for want of time, or at the limit of its work.
   bool IsSpent = false;
-  /// How often each loop's header ran, and how many back edges were taken.
+  /// How often each loop's header ran, and how many back edges were taken. A
+  /// recursive call counts as one.
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> Visits;
   unsigned Iterations = 0;
 
@@ -75,6 +78,7 @@ private:
   struct Frame {
     llvm::Function &F;
     const Flow &Order;
+    Frame *Caller;
     llvm::DenseMap<const Value *, Cells> Values{};
     /// By the block that they enter; null for the returns.
     llvm::DenseMap<const llvm::BasicBlock *, Edge> Pending{};

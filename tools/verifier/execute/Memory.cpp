@@ -42,7 +42,7 @@ bool promisedApart(ArrayRef<AccessTags> Tags, unsigned Earlier, unsigned Later,
 }
 
 void Machine::openMemory(Function &F, ArrayRef<Cells> Arguments) {
-  Did.Memories[0] = Memories[0] = T.memory(0);
+  Did.Memories[0] = Memories[0] = Path.filled(T.memory(0));
   for (auto [Parameter, Lanes] : zip(S.Source.args(), Arguments)) {
     if (!Parameter.getType()->isPointerTy())
       continue;
@@ -51,7 +51,7 @@ void Machine::openMemory(Function &F, ArrayRef<Cells> Arguments) {
     if (S.Q.TrustsAnnotations)
       Readable[Base] = Parameter.getDereferenceableBytes();
     if (Parameter.hasNoAliasAttr())
-      Did.Memories[Key] = Memories[Key] = T.memory(Key);
+      Did.Memories[Key] = Memories[Key] = Path.filled(T.memory(Key));
     if (Base->Traits & PrivateAddress)
       Objects[Base] = {Parameter.hasNoAliasAttr() ? Key : 0, Key};
     if (F.getArg(Key - 1)->hasNonNullAttr())
@@ -72,7 +72,7 @@ Expr Machine::addObject(unsigned Key, uint64_t Size, Align Alignment) {
 Cells Machine::visitAllocaInst(AllocaInst &I) {
   Expr Count = get(I.getArraySize())[0].Bits;
   if (!Count->isConst())
-    return fail("a local array of variable length");
+    return fail("a local array whose length is an input");
   uint64_t Size = bytesOf(Layout.getTypeAllocSize(I.getAllocatedType()));
   return {defined(
       addObject(FirstLocal + NumLocals++, Size * Count->Value, I.getAlign()))};

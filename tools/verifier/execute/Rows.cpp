@@ -1,6 +1,7 @@
 // SVE intrinsics, by running the programs of their rows.
 
 #include "tools/verifier/execute/Machine.h"
+#include "tools/verifier/terms/Extremes.h"
 
 using namespace llvm;
 
@@ -101,6 +102,28 @@ Cells Machine::acrossLanes(Prim What, ArrayRef<ArrayRef<Cell>> Args, Type *From,
   }
 }
 
+/// The steps X and Y, if \p S is the minimum or maximum of "X, or Y if X is a
+/// NaN" and "Y, or X if Y is a NaN".
+static std::optional<std::pair<unsigned, unsigned>>
+skipsNaNBetween(const Program &P, const Step &S) {
+  auto Applies = [](const Step &Any, Prim What) {
+    return Any.Kind != Step::Input && Any.Kind != Step::Literal &&
+           Any.Op == What;
+  };
+  if (!Applies(S, Prim::P_fminimum) && !Applies(S, Prim::P_fmaximum))
+    return std::nullopt;
+  for (unsigned Side : {0, 1}) {
+    const Step &Own = P.Steps[S.Args[Side]], &Other = P.Steps[S.Args[!Side]];
+    if (!Applies(Own, Prim::P_select) || !Applies(Other, Prim::P_select) ||
+        Own.Args[1] != Other.Args[2])
+      return std::nullopt;
+    const Step &Test = P.Steps[Own.Args[0]];
+    if (!Applies(Test, Prim::P_uno) || count(Test.Args, Own.Args[2]) != 2)
+      return std::nullopt;
+  }
+  return std::pair(P.Steps[S.Args[0]].Args[2], P.Steps[S.Args[1]].Args[2]);
+}
+
 Cells Machine::runProgram(const Program &P, ArrayRef<Cells> Inputs) {
   std::vector<Cells> Values;
   Values.reserve(P.Steps.size());
@@ -114,6 +137,11 @@ Cells Machine::runProgram(const Program &P, ArrayRef<Cells> Inputs) {
       Made = Inputs[Next.Value];
     else if (Next.Kind == Step::Literal)
       Made = {defined(T.constant(widthOf(Next.Ty), Next.Value))};
+    else if (auto Sides = skipsNaNBetween(P, Next))
+      Made = eachLane(
+          {Values[Sides->first], Values[Sides->second]}, [&](ArrayRef<Expr> X) {
+            return extreme(T, Next.Op, /*SkipsNaN=*/true, X[0], X[1], From);
+          });
     else if (primitive(Next.Op).LaneWise)
       Made = apply(Next.Op, Args, From, Next.Ty);
     else

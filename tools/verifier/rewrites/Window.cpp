@@ -139,6 +139,8 @@ public:
   /// own, which shows what it does with the rewritten value.
   SmallPtrSet<Instruction *, 4> Detached;
   SetVector<Instruction *> Accesses;
+  /// Those of Accesses that are left out. Each may read and write anything.
+  SmallPtrSet<Instruction *, 4> Barriers;
 
 private:
   void addAccesses(Instruction &Site, unsigned Count);
@@ -146,6 +148,7 @@ private:
   void addOperands(unsigned Levels);
   void order(Value *V);
 
+  const Replacement &R;
   SetVector<Instruction *> Members, Affected;
 };
 } // namespace
@@ -175,6 +178,9 @@ void Selection::addAccesses(Instruction &Site, unsigned Count) {
   SmallVector<Instruction *> Sides[2];
   for (bool Later : {false, true}) {
     Instruction *I = &Site;
+    size_t Needed = count_if(R.Created, [&](Instruction *Made) {
+      return Made->mayReadOrWriteMemory() && Site.comesBefore(Made) == Later;
+    });
     for (unsigned Passed = 0, Taken = 0; Passed < MaxPassed; ++Passed) {
       BasicBlock *From = I->getParent()->getUniquePredecessor();
       I = Later ? I->getNextNode() : I->getPrevNode();
@@ -182,10 +188,15 @@ void Selection::addAccesses(Instruction &Site, unsigned Count) {
         I = From->getTerminator();
       if (!I || (Later && !I->willReturn()))
         break;
-      if (!I->mayReadOrWriteMemory() || (!Count && !Members.contains(I)))
+      if (!I->mayReadOrWriteMemory())
         continue;
-      if (!Members.contains(I) && (!isAccess(*I) || Taken++ == Count))
-        break;
+      if (Members.contains(I)) {
+        --Needed;
+      } else if (!isAccess(*I) || Taken++ >= Count) {
+        if (!Needed)
+          break;
+        Barriers.insert(I);
+      }
       Sides[Later].push_back(I);
     }
   }
@@ -193,7 +204,9 @@ void Selection::addAccesses(Instruction &Site, unsigned Count) {
   if (Site.mayReadOrWriteMemory())
     Accesses.insert(&Site);
   Accesses.insert_range(Sides[1]);
-  Members.insert_range(Accesses);
+  for (Instruction *I : Accesses)
+    if (!Barriers.contains(I))
+      Members.insert(I);
 }
 
 void Selection::addUsers(unsigned Count) {
@@ -201,7 +214,8 @@ void Selection::addUsers(unsigned Count) {
   for (size_t At = 0; At < Affected.size(); ++At)
     for (User *U : Affected[At]->users()) {
       auto *I = cast<Instruction>(U);
-      if (Affected.size() > Count || Affected.contains(I))
+      if (Affected.size() > Count || Affected.contains(I) ||
+          Barriers.contains(I))
         continue;
       if (!isPure(*I) && !Accesses.contains(I)) {
         // Its address must not be what has changed.
@@ -255,12 +269,15 @@ void Selection::order(Value *V) {
   if (Ordered.contains(I))
     return;
   for (Value *Operand : I->operands())
-    if (!isPointer(Operand) || !Detached.contains(I))
+    if (!isPointer(Operand) || !Detached.contains(I)) {
       order(Operand);
+      if (Operand == &R.Old)
+        order(R.New);
+    }
   Ordered.insert(I);
 }
 
-Selection::Selection(const Replacement &R, Reach Far) {
+Selection::Selection(const Replacement &R, Reach Far) : R(R) {
   Members.insert_range(R.Created);
   Members.insert(&R.Old);
   // The replacement of a load may be an access further back.
@@ -274,7 +291,10 @@ Selection::Selection(const Replacement &R, Reach Far) {
   addUsers(Far.Users);
   addOperands(Far.Operands);
   for (Instruction *I : Accesses)
-    order(I);
+    if (Barriers.contains(I))
+      Ordered.insert(I);
+    else
+      order(I);
   if (!R.Old.use_empty())
     order(R.New);
   for (Instruction *I : Members)
@@ -286,7 +306,7 @@ static void describePointers(const Selection &In, Function &Real,
                              Function &Window) {
   SmallVector<const Value *> Sources;
   copy_if(In.Inputs, std::back_inserter(Sources), isPointer);
-  bool HasUnknown = false;
+  bool HasUnknown = !In.Barriers.empty();
   for (Instruction *I : In.Ordered) {
     HasUnknown |= I->getType()->isPtrOrPtrVectorTy() &&
                   (isa<IntToPtrInst>(I) || I->mayReadFromMemory());
@@ -352,6 +372,11 @@ bool Excerpt::takeWindow(const Replacement &R, Reach Far) {
     Argument *Spare = Made->arg_begin() + In.Inputs.size();
     IRBuilder<> B(BasicBlock::Create(Context, "", Made));
     for (Instruction *I : In.Ordered) {
+      if (In.Barriers.contains(I)) {
+        B.CreateCall(Copies.getOrInsertFunction("code outside the window",
+                                                B.getVoidTy()));
+        continue;
+      }
       Instruction *Own = clone(*I, *B.GetInsertBlock());
       if (!In.Detached.contains(I))
         continue;
@@ -367,6 +392,13 @@ bool Excerpt::takeWindow(const Replacement &R, Reach Far) {
       Result = B.CreateInsertValue(Result, Map[Output], Index);
     B.CreateRet(Result);
     settle(R, Version == &After);
+    assert(all_of(Made->front(),
+                  [](Instruction &I) {
+                    return all_of(I.users(), [&](User *U) {
+                      return I.comesBefore(cast<Instruction>(U));
+                    });
+                  }) &&
+           "a window is in order");
   }
   return true;
 }

@@ -221,11 +221,10 @@ Expr Terms::factored(Expr If, Expr Then, Expr Else) {
     auto Choose = [&](Expr Extra, uint64_t Identity) {
       return ite(Swapped ? negate(If) : If, Extra, like(Part, Identity));
     };
-    if (Part->isConst())
-      continue;
     auto [WholeBase, WholeAmount] = splitOffset(Whole);
     auto [PartBase, PartAmount] = splitOffset(Part);
-    if (!WholeBase)
+    if (!WholeBase || (Part->isConst() && !WholeBase->is(Op::UMin) &&
+                       !WholeBase->is(Op::UMax)))
       continue;
     if (WholeBase == PartBase && !PartAmount)
       return add(Part, Choose(like(Part, WholeAmount), 0));

@@ -2,7 +2,7 @@
 // stay whole, and the table's evaluator and the prover give their meaning.
 
 #include "intrinsics/Evaluate.h"
-#include "tools/verifier/terms/Expr.h"
+#include "tools/verifier/terms/Extremes.h"
 
 using namespace llvm;
 
@@ -63,11 +63,13 @@ Expr Terms::floating(Prim What, ArrayRef<Expr> Given, Type *From, Type *To) {
     return either(isNaN(A, Kind), isNaN(B, Kind));
   case Prim::P_une:
     return negate(floating(Prim::P_oeq, Args, From, To));
+  case Prim::P_fminimum:
+  case Prim::P_fmaximum:
+    return A == B ? primitiveNode(What, Args, From, To)
+                  : extreme(*this, What, /*SkipsNaN=*/false, A, B, From);
   case Prim::P_fadd:
   case Prim::P_fmul:
   case Prim::P_fma:
-  case Prim::P_fminimum:
-  case Prim::P_fmaximum:
   case Prim::P_oeq:
     if (Args[0]->isConst() ||
         (!Args[1]->isConst() && isOlder(Args[1], Args[0])))
@@ -93,8 +95,6 @@ Expr Terms::floating(Prim What, ArrayRef<Expr> Given, Type *From, Type *To) {
     Identity = A->signBit();
   else if (What == Prim::P_fmul || What == Prim::P_fdiv)
     Identity = One;
-  else if (What == Prim::P_fminimum || What == Prim::P_fmaximum)
-    Identity = Infinity | (What == Prim::P_fmaximum ? A->signBit() : 0);
   if (Identity && Args[1]->equals(*Identity) && !Args[0]->isConst())
     return Args[0];
   for (unsigned At = What == Prim::P_fdiv; Identity && At < 2; ++At)
@@ -107,6 +107,18 @@ Expr Terms::floating(Prim What, ArrayRef<Expr> Given, Type *From, Type *To) {
     }
   if (What == Prim::P_fma && Args[1]->equals(One))
     return floating(Prim::P_fadd, {Args[0], Args[2]}, From, To);
+  if (What == Prim::P_fma && Args[0]->isConst() && Args[1]->isConst()) {
+    auto Real = [&](Expr E) {
+      return APFloat(From->getFltSemantics(), APInt(E->Width, E->Value));
+    };
+    if (APFloat Product = Real(Args[0]);
+        Product.multiply(Real(Args[1]), APFloat::rmNearestTiesToEven) ==
+        APFloat::opOK)
+      return floating(
+          Prim::P_fadd,
+          {Args[2], like(A, Product.bitcastToAPInt().getZExtValue())}, From,
+          To);
+  }
   return primitiveNode(What, Args, From, To);
 }
 

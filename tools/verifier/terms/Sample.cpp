@@ -73,6 +73,8 @@ uint64_t Sample::valueOf(Expr Var) const {
     Bits = 0;
   else if (roleOf(Var) == Role::Choice)
     Bits = Random;
+  else if (Filler && (Var->Width == Filler->Width || Var->Width == 1))
+    Bits = Var->Width == 1 ? 1 : Filler->Value;
   else if (Var->Width == 1)
     Bits = Style % 8 < 2    ? 1
            : Style % 8 == 2 ? Random % 16 == 0
@@ -93,6 +95,8 @@ uint8_t Sample::byteAt(uint64_t Address) const {
     return Found->second;
   if (!Seed)
     return 0;
+  if (Filler)
+    return Filler->Value >> Address % (Filler->Width / 8) * 8;
   // The seed guesses at the type of the elements.
   uint64_t Style = mix(Seed, 1);
   unsigned Size = 1 << (Style >> 20) % 4;

@@ -29,6 +29,9 @@ struct Sample {
   std::map<uint64_t, uint8_t> Bytes;
   /// Arguments that are plain zeros, whatever else is said.
   std::set<unsigned> Cleared;
+  /// A constant that fills memory, and each argument's lanes of its width. All
+  /// predicates are then true.
+  Expr Filler = nullptr;
 
   uint64_t valueOf(Expr Var) const;
   uint8_t byteAt(uint64_t Address) const;
