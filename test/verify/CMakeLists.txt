@@ -5,10 +5,11 @@ add_test(NAME verify-terms COMMAND SVEFoldVerifierTests --gtest_brief=1)
 
 set(check "${CMAKE_CURRENT_SOURCE_DIR}/check-checker" --svefold "$<TARGET_FILE:svefold>")
 file(GLOB cases "${PROJECT_SOURCE_DIR}/test/gauntlet/*.cases")
-file(GLOB fold_tests "${PROJECT_SOURCE_DIR}/test/lit/combine/*.cpp")
+file(GLOB fold_tests "${PROJECT_SOURCE_DIR}/test/lit/combine/*.c*"
+  "${PROJECT_SOURCE_DIR}/test/lit/loops/transforms.cpp")
 add_test(NAME verify-pairs COMMAND ${check} pairs ${cases} --every 12 --need 90 --timeout 4)
 add_test(NAME verify-mutants COMMAND ${check} mutants ${cases} --count 20 --need 90 --timeout 4)
 add_test(NAME verify-folds COMMAND ${check} steps ${fold_tests} --need 90 --timeout 2 --lengths 128,256)
 add_test(NAME verify-pairs-long CONFIGURATIONS Long COMMAND ${check} pairs ${cases})
 add_test(NAME verify-mutants-long CONFIGURATIONS Long COMMAND ${check} mutants ${cases})
-add_test(NAME verify-steps-long CONFIGURATIONS Long COMMAND ${check} steps ${cases} ${fold_tests})
+add_test(NAME verify-steps-long CONFIGURATIONS Long COMMAND ${check} steps ${cases} ${fold_tests} --each-fold)

@@ -305,6 +305,11 @@ TEST(Terms, FactsOfQuotientsHoldForEveryByte) {
           Parts.push_back(T.integer(What, {Of, T.like(X, M)}));
       append_range(Facts, factsOfQuotients(T, Parts));
     }
+  Expr Y = T.resize(T.extract(X, 2, 4), 8), Z = T.resize(T.extract(X, 0, 2), 8);
+  append_range(Facts, factsOfQuotients(T, {T.integer(Prim::P_udiv, {X, Y}),
+                                           T.integer(Prim::P_lshr, {X, Z}),
+                                           T.product({X, Y}),
+                                           T.integer(Prim::P_shl, {X, Z})}));
   Expr All = T.all(Facts);
   EXPECT_GT(All->Args.size(), 1000U);
   Evaluator Values(T);

@@ -8,7 +8,7 @@
 
 namespace svefold::verify {
 
-/// Truths that tie the divisions by constants among \p Parts to the multiplies.
+/// Truths that tie together the divisions, multiplies and shifts of \p Parts.
 std::vector<Expr> factsOfQuotients(Terms &T, llvm::ArrayRef<Expr> Parts);
 
 } // namespace svefold::verify

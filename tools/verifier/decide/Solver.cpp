@@ -188,15 +188,23 @@ Answer Solver::abstractly(Terms &T, ArrayRef<Expr> All,
     if (!Z3)
       Z3 = std::make_unique<State>();
     T.Work += 5000;
-    std::vector<Expr> Given;
-    if (IsSmall)
-      Given = factsOfQuotients(T, Asked.Known);
     auto Encode = [&](Encoding How) {
       Formula Made(Z3->Z, T, How, &Cuts);
-      return Made.holds(How == Encoding::Abstract
-                            ? to_vector(concat<const Expr>(All, Given))
-                            : to_vector(All));
+      return Made.holds(All);
     };
+    if (std::vector<Expr> Given;
+        IsSmall && !(Given = factsOfQuotients(T, Asked.Known)).empty()) {
+      // The facts stand in for the circuits.
+      DenseSet<Expr> Wider = Cuts;
+      for (Expr E : Asked.Known)
+        if (E->is(Op::Apply) && isCostly(*primitiveOf(T, E)) &&
+            E->Args.back()->isConst())
+          Wider.insert(E);
+      append_range(Given, All);
+      Formula Made(Z3->Z, T, Encoding::Abstract, &Wider);
+      if (Z3->check(Made.holds(Given), Most) == Answer::Impossible)
+        return Answer::Impossible;
+    }
     if (IsSmall &&
         any_of(Asked.Known, [](Expr E) { return E->is(Op::Product); })) {
       z3::params AsPolynomial(Z3->Z);

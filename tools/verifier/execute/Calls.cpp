@@ -59,6 +59,16 @@ std::optional<Cells> Machine::laneWiseCall(CallBase &Call, Intrinsic::ID Id,
                    T.integer(Prim::P_lshr, {X[1], Left ? Rest : Amount})});
       return T.ite(T.eq(Amount, T.like(Amount, 0)), X[!Left], Joined);
     });
+  case Intrinsic::scmp:
+  case Intrinsic::ucmp:
+    return Each([&](ArrayRef<Expr> X) {
+      auto Below = [&](Expr A, Expr B) {
+        return T.resize(Id == Intrinsic::scmp ? T.slt(A, B) : T.ult(A, B),
+                        widthOf(Ty));
+      };
+      Expr Above = Below(X[1], X[0]);
+      return T.sub(Above, Below(X[0], X[1]));
+    });
   case Intrinsic::copysign:
     return Each([&](ArrayRef<Expr> X) {
       Expr Sign = T.extract(X[1], X[1]->Width - 1, 1);

@@ -166,11 +166,10 @@ Expr Terms::integer(Prim What, ArrayRef<Expr> Args) {
 
   // The second operand is made safe, so that every node has a value.
   if (What == Prim::P_udiv) {
+    if (A == B)
+      return resize(ne(A, Zero), Width);
     if (B->isConst() && isPowerOf2_64(B->Value))
       return integer(Prim::P_lshr, {A, like(A, Log2_64(B->Value))});
-    if (applies(*this, B, Prim::P_shl, Type::getIntNTy(*Context, Width)) &&
-        B->arg(0)->equals(1))
-      return integer(Prim::P_lshr, {A, B->arg(1)});
     return Whole({A, combine(Op::UMax, {B, like(B, 1)})});
   }
   if (What == Prim::P_sdiv) {
