@@ -50,12 +50,13 @@ private:
   Solver &Z;
   Terms T;
   Setting S;
-  std::deque<Case> Waiting;
+  /// By their iterations.
+  std::multimap<unsigned, Case> Waiting;
   std::vector<Case> LeftOut;
   /// The most runs of each loop's header in a case that is decided.
   DenseMap<const BasicBlock *, unsigned> Visits;
   unsigned Latitude = 0;
-  bool HasTags = false, HasRun = false, HasProof = false;
+  bool HasTags = false, HasSplit = false, HasRun = false, HasProof = false;
   /// A long case was too hard, so the bound lies before it.
   bool IsPastReach = false;
   Verdict Made;
@@ -75,6 +76,10 @@ std::optional<Verdict> Exploration::attempt(Case &C, uint64_t WorkLimit) {
   CaseGuide Path(S, Z, C, New);
   Machine Before(S, Path, /*IsOld=*/true, WorkLimit),
       After(S, Path, /*IsOld=*/false, WorkLimit);
+  // One count may run for ever, as in `while (n -= 16)`. It must not starve
+  // the others, so a long run is put off.
+  if (HasSplit)
+    Before.MaxIterations = SaturatingMultiplyAdd(C.Iterations, 4U, 64U);
   bool OldEnds = Before.run(Old, Path.Arguments);
   C.Iterations = std::max(C.Iterations, Before.Iterations);
   if (OldEnds && any_of(Before.Did.Undefined,
@@ -86,15 +91,21 @@ std::optional<Verdict> Exploration::attempt(Case &C, uint64_t WorkLimit) {
       return Verdict{Outcome::Undecided, "it cannot model " + Stopped.Failure};
     if (Stopped.IsSpent && After.Iterations > 1024 * (C.Iterations + 4))
       return Verdict{Outcome::Undecided, "the new function may never end"};
-    if (Stopped.IsSpent)
+    bool IsPutOff =
+        Before.Iterations > Before.MaxIterations && Path.Parts.empty();
+    if (Stopped.IsSpent ||
+        (IsPutOff && HasRun && S.Q.Iterations && isDeepEnough(C)))
       LeftOut.push_back(C);
+    else if (IsPutOff)
+      Waiting.emplace(C.Iterations, C);
+    HasSplit = true;
     for (Case &Part : Path.Parts) {
       Part.Iterations = C.Iterations;
       bool IsShort = &Part == &Path.Parts.front() && Part.Sides == C.Sides;
       if (isDeepEnough(Part) && !IsShort)
         LeftOut.push_back(std::move(Part));
       else
-        Waiting.push_back(std::move(Part));
+        Waiting.emplace(C.Iterations, std::move(Part));
     }
     return std::nullopt;
   }
@@ -151,11 +162,19 @@ void Exploration::tryLongerRuns() {
   std::vector<Case> Kept = LeftOut;
   Verdict Before = Made;
   uint64_t Limit = T.Work + LoopWork * S.Q.Effort;
-  const Case &Last = Kept.back();
+  auto Breadth = [](const Case &C) {
+    uint64_t Most = 0;
+    for (auto &Count : C.Ranges)
+      Most = std::max(Most, Count.second.Span);
+    return Most;
+  };
+  const Case &Last = *max_element(
+      Kept, [&](auto &A, auto &B) { return Breadth(A) < Breadth(B); });
   for (unsigned Bytes : {5, 17, 33, 69, 133}) {
     Case Longer;
     Longer.Bases = Last.Bases;
     Longer.Fields = Last.Fields;
+    Longer.Iterations = Bytes * S.VScale;
     for (auto [Number, Values] : Last.Ranges) {
       uint64_t Count = Bytes * S.VScale + 3;
       Longer.Ranges[Number] = {
@@ -219,11 +238,10 @@ Verdict Exploration::run() {
   Budget += T.Work;
   while (!Waiting.empty() && !Made.Found && T.Work < Budget &&
          !S.End.isPast()) {
-    Case Next = std::move(Waiting.front());
-    Waiting.pop_front();
+    Case Next = std::move(Waiting.extract(Waiting.begin()).mapped());
     examine(std::move(Next), Budget + Budget / 2);
   }
-  append_range(LeftOut, std::exchange(Waiting, {}));
+  append_range(LeftOut, make_second_range(Waiting));
   if (LeftOut.empty() || Made.Found)
     return Made;
   if (S.Q.Refutes)

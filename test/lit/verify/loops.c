@@ -69,3 +69,8 @@ void new_skips(struct span *s) { int *a = s->data; long n = s->size; EACH svst1(
 // CHECK: bounded: new_recursive
 int old_recursive(int n) { return n <= 0 ? 0 : 2 + old_recursive(n - 1); }
 int new_recursive(int n) { return n <= 0 ? 0 : 2 * n; }
+
+// Most counts never end it.
+// CHECK: bounded: new_blocks
+void old_blocks(int *a, long n) { do *a++ = 7; while (n -= 4); }
+void new_blocks(int *a, long n) { do svst1(svptrue_pat_b32(SV_VL1), a++, svdup_s32(7)); while (n -= 4); }

@@ -254,6 +254,7 @@ void Machine::runBlocks(const Loop *L) {
         break;
       }
       Iterations += Trip != 0;
+      IsStopped = Iterations > MaxIterations;
       Visits[Block] = std::max(Visits[Block], Trip + 1);
       runBlocks(Inner);
     }

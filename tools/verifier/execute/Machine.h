@@ -61,6 +61,8 @@ public:
   /// recursive call counts as one.
   llvm::DenseMap<const llvm::BasicBlock *, unsigned> Visits;
   unsigned Iterations = 0;
+  /// It stops once it has taken more than this.
+  unsigned MaxIterations = ~0U;
 
 private:
   friend InstVisitor;
