@@ -1,6 +1,7 @@
 // Ties the stages of Pipeline.h to PassBuilder's extension points. This stays
 // apart from Pipeline.cpp because PassBuilder.h is slow to compile.
 
+#include "lowering/native/Native.h"
 #include "pipeline/Pipeline.h"
 #include "svefold/SVEFold.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -102,6 +103,13 @@ Error registerPasses(PassBuilder &PB, const Options &Opts) {
         return parsePass(Text, MPM, Kept);
       });
   return Error::success();
+}
+
+void registerNativePasses(PassBuilder &PB, const std::string &Host) {
+  native::registerPasses(PB, Host);
+  Workarounds Needed = cantFail(chooseWorkarounds({}));
+  erase_if(Needed, [](const Workaround *W) { return !W->guardsHost(); });
+  Guards(PB.getPassInstrumentationCallbacks()).raise(Needed);
 }
 
 Error optimise(Module &M, TargetMachine &TM, const Options &Opts) {

@@ -9,12 +9,19 @@
 #include "llvm/Passes/OptimizationLevel.h"
 #include "llvm/Support/Error.h"
 
+namespace llvm {
+class PassBuilder;
+} // namespace llvm
+
 namespace svefold {
 
 llvm::Error validate(const Options &Opts);
 /// The workarounds that \p Opts, which must be valid, leave on.
 Shield shieldOf(const Options &Opts,
                 llvm::PassInstrumentationCallbacks *Callbacks);
+
+/// The whole of a native build. \p Host is as in native::registerPasses.
+void registerNativePasses(llvm::PassBuilder &PB, const std::string &Host);
 
 /// First of all in a compile, even at -O0.
 void addDebuggingPasses(llvm::ModulePassManager &MPM, const Options &Opts);

@@ -7,11 +7,14 @@ using namespace llvm;
 
 namespace svefold {
 
-/// The defined functions of the unit that a pass is about to run on.
-static SmallVector<Function *, 1> functionsOf(const Any &Unit) {
+/// The defined functions of the unit that a pass is about to run on, if \p W is
+/// for their target.
+static SmallVector<Function *, 1> functionsOf(const Any &Unit,
+                                              const Workaround &W) {
   SmallVector<Function *, 1> Functions;
   auto Add = [&](const Function &F) {
-    if (!F.isDeclaration() && F.getParent()->getTargetTriple().isAArch64())
+    if (!F.isDeclaration() &&
+        (W.guardsHost() || F.getParent()->getTargetTriple().isAArch64()))
       Functions.push_back(const_cast<Function *>(&F));
   };
   if (const auto *F = any_cast<const Function *>(&Unit))
@@ -50,14 +53,14 @@ void Guards::raise(const Workarounds &Active) const {
   Callbacks->registerShouldRunOptionalPassCallback(
       [State](StringRef Pass, const Any &Unit) {
         return none_of(State->of(Pass), [&](const Workaround *W) {
-          return any_of(functionsOf(Unit),
+          return any_of(functionsOf(Unit, *W),
                         [W](Function *F) { return W->skipsPass(*F); });
         });
       });
   Callbacks->registerBeforeNonSkippedPassCallback(
       [State](StringRef Pass, const Any &Unit) {
         for (const Workaround *W : State->of(Pass))
-          for (Function *F : functionsOf(Unit))
+          for (Function *F : functionsOf(Unit, *W))
             if (Workaround::Afterwards Next = W->beforePass(*F))
               State->Pending.push_back(std::move(Next));
       });

@@ -46,6 +46,8 @@ public:
   /// Returns what to do after the pass, if anything.
   using Afterwards = llvm::unique_function<void()>;
   virtual Afterwards beforePass(llvm::Function &F) const { return nullptr; }
+  /// Whether beforePass() is needed in native builds too.
+  virtual bool guardsHost() const { return false; }
 
   /// Right after the target's loop idioms were tried on \p L, in any code.
   virtual void afterLoopIdioms(llvm::Loop &L) const {}

@@ -114,6 +114,19 @@ void Outliner::outline(IntrinsicInst &Access) {
   Access.eraseFromParent();
 }
 
+/// The x86 back end forgets to truncate the one lane of such a store.
+static bool storesOneLane(IntrinsicInst &Access) {
+  auto *Mask = dyn_cast<Constant>(Access.getArgOperand(2));
+  if (Access.getIntrinsicID() != Intrinsic::masked_store || !Mask)
+    return false;
+  unsigned Lanes = cast<FixedVectorType>(Mask->getType())->getNumElements();
+  auto Active = make_filter_range(seq(Lanes), [&](unsigned Lane) {
+    Constant *Bit = Mask->getAggregateElement(Lane);
+    return !Bit || !Bit->isNullValue();
+  });
+  return hasSingleElement(Active);
+}
+
 bool outlineMaskedAccesses(Function &F, const TargetTransformInfo &Costs) {
   // AddressSanitizer would write the branches, and ThreadSanitizer sees no
   // masked access.
@@ -128,7 +141,8 @@ bool outlineMaskedAccesses(Function &F, const TargetTransformInfo &Costs) {
     Type *Ty = Call->getType()->isVoidTy() ? Call->getArgOperand(0)->getType()
                                            : Call->getType();
     if (Ty->getScalarSizeInBits() >= 8 &&
-        (Always || !Costs.isLegalMaskedLoad(Ty, Align(1), 0)))
+        (Always || storesOneLane(*Call) ||
+         !Costs.isLegalMaskedLoad(Ty, Align(1), 0)))
       Accesses.push_back(Call);
   }
   Outliner Shared{F};

@@ -1,6 +1,6 @@
 // The pass plugin: command-line options and the entry point.
 
-#include "lowering/native/Native.h"
+#include "pipeline/Pipeline.h"
 #include "svefold/SVEFold.h"
 #include "tools/plugin/ChangeLimit.h"
 #include "llvm-c/Core.h"
@@ -91,7 +91,7 @@ extern "C" LLVM_ATTRIBUTE_WEAK PassPluginLibraryInfo llvmGetPassPluginInfo() {
           [](PassBuilder &PB) {
             ExitOnError("svefold: error: ")(svefold::limitChangesIfAsked());
             if (!NativeHost.empty())
-              return svefold::native::registerPasses(PB, NativeHost);
+              return svefold::registerNativePasses(PB, NativeHost);
             ExitOnError("svefold: error: ")(
                 svefold::registerPasses(PB, commandLineOptions()));
           }};

@@ -22,7 +22,7 @@ static bool isUsedPast(Instruction &Load, const Instruction *Write) {
   for (size_t At = 0; At < Derived.size(); ++At)
     for (User *U : Derived[At]->users()) {
       auto *I = cast<Instruction>(U);
-      if (!I->getType()->isScalableTy())
+      if (!I->getType()->isVectorTy())
         continue;
       if (Derived.size() == Limit || isa<PHINode>(I) ||
           I->getParent() != Load.getParent() ||
@@ -62,6 +62,8 @@ struct SelectOfLoad final : Workaround {
     static constexpr StringLiteral Passes[] = {"InstCombinePass"};
     return Passes;
   }
+
+  bool guardsHost() const override { return true; }
 
   Afterwards beforePass(Function &F) const override {
     SmallVector<WeakVH> Pins;
