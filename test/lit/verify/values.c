@@ -110,3 +110,7 @@ svfloat32_t new_nan(svfloat32_t x, svfloat32_t y) { return svmaxnm_x(ALL, svmul_
 // CHECK: proved: new_scaled
 uint32_t old_scaled(U x, uint32_t k) { return svaddv(ALL, svmul_x(ALL, x, k)); }
 uint32_t new_scaled(U x, uint32_t k) { return (uint32_t)svaddv(ALL, x) * k; }
+
+// CHECK: proved: new_hidden
+int old_hidden(int a) { volatile int b = a; return b; }
+int new_hidden(int a) { __asm__ volatile("" : "+r"(a)); __asm__ volatile("" ::: "memory"); return a; }

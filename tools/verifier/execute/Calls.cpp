@@ -219,6 +219,8 @@ Cells Machine::visitCallBase(CallBase &Call) {
     return rowCall(Call, *F, Args);
   if (Function *Body = bodyOf(Call))
     return call(*Body, Args);
+  if (isEmptyAssembly(Call))
+    return Args.empty() ? Cells() : Args[0];
 
   Intrinsic::ID Id = intrinsicFor(Call);
   if (Id == Intrinsic::assume) {

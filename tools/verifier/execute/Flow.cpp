@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Analysis/PostDominators.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -32,7 +33,20 @@ Intrinsic::ID intrinsicFor(const CallBase &Call) {
   return IsRoot ? Intrinsic::ID(Intrinsic::sqrt) : Intrinsic::not_intrinsic;
 }
 
+bool isEmptyAssembly(const CallBase &Call) {
+  const auto *Assembly = dyn_cast<InlineAsm>(Call.getCalledOperand());
+  if (!Assembly || !Assembly->getAsmString().empty())
+    return false;
+  if (Call.getType()->isVoidTy())
+    return Call.arg_empty();
+  return Call.arg_size() == 1 &&
+         Call.getArgOperand(0)->getType() == Call.getType() &&
+         Assembly->ParseConstraints().front().hasMatchingInput();
+}
+
 bool hasUnknownEffects(const CallBase &Call) {
+  if (isEmptyAssembly(Call))
+    return false;
   if (bodyOf(Call) || Call.doesNotAccessMemory())
     return Call.isInlineAsm() && Call.mayHaveSideEffects();
   if (const OpaqueRow *Row = opaqueRowOf(Call.getIntrinsicID()))

@@ -38,6 +38,9 @@ private:
 llvm::Function *bodyOf(const llvm::CallBase &Call);
 /// Whether all that is known of \p Call is that it may do anything.
 bool hasUnknownEffects(const llvm::CallBase &Call);
+/// Whether \p Call is assembly with no text, which gives its one argument back
+/// or nothing. It only stops optimisers.
+bool isEmptyAssembly(const llvm::CallBase &Call);
 /// The intrinsic that does what the C library's function of this call does.
 llvm::Intrinsic::ID intrinsicFor(const llvm::CallBase &Call);
 

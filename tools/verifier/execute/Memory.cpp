@@ -301,14 +301,21 @@ void Machine::storeValue(Type *Ty, ArrayRef<Cell> Data, Cell Pointer,
         FloatKind::None, Alignment);
 }
 
+/// Nothing sees that a local is volatile.
+static bool isOrdinary(Instruction &I) {
+  return !I.isAtomic() &&
+         (!I.isVolatile() ||
+          isa<AllocaInst>(getUnderlyingObject(getLoadStorePointerOperand(&I))));
+}
+
 Cells Machine::visitLoadInst(LoadInst &I) {
-  if (!I.isSimple())
+  if (!isOrdinary(I))
     return fail("a volatile or atomic access");
   return loadValue(I.getType(), get(I.getPointerOperand())[0], I.getAlign());
 }
 
 Cells Machine::visitStoreInst(StoreInst &I) {
-  if (!I.isSimple())
+  if (!isOrdinary(I))
     return fail("a volatile or atomic access");
   Cells Data = get(I.getValueOperand());
   storeValue(I.getValueOperand()->getType(), Data,

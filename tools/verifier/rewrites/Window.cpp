@@ -79,6 +79,10 @@ void Excerpt::remap(Function &F) {
 }
 
 Function *Excerpt::copy(const Function &F) {
+  // The map follows replacements, so a constant may lead into an earlier copy.
+  for (auto At = Map.begin(); At != Map.end(); ++At)
+    if (isa_and_present<Instruction>(static_cast<Value *>(At->second)))
+      Map.erase(At);
   Function *Made = declare(F.getFunctionType(), F);
   for (auto [From, To] : zip(F.args(), Made->args())) {
     Map[&From] = &To;
