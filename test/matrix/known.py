@@ -1,4 +1,4 @@
-"""Faults of stock LLVM that SVEFold leaves. The pieces that meet them are left out."""
+"""Faults of stock LLVM at -O0, which is the reference. The pieces that meet them are left out."""
 
 import re
 
