@@ -40,9 +40,11 @@ target_sources(SVEFold PRIVATE
   idioms/Cuts.cpp
   idioms/Expression.cpp
   idioms/Generic.cpp
+  idioms/GuardFolds.cpp
   idioms/IdiomFolds.cpp
   idioms/Lift.cpp
   idioms/LiftPrimitives.cpp
+  idioms/MaskFolds.cpp
   idioms/PairFolds.cpp
   idioms/Refinement.cpp
   idioms/Selection.cpp
@@ -62,6 +64,7 @@ target_sources(SVEFold PRIVATE
   select/GatherFormFolds.cpp
   select/IndexedFormFolds.cpp
   select/LogicFormFolds.cpp
+  select/MergeFormFolds.cpp
   select/PTrueFolds.cpp
   select/ShiftFormFolds.cpp
 )

@@ -27,7 +27,9 @@ llvm::ArrayRef<Fold> reuseFolds();
 
 // In idioms/.
 llvm::ArrayRef<Fold> countFolds();
+llvm::ArrayRef<Fold> guardFolds();
 llvm::ArrayRef<Fold> idiomFolds();
+llvm::ArrayRef<Fold> maskFolds();
 llvm::ArrayRef<Fold> pairFolds();
 llvm::ArrayRef<Fold> totalFolds();
 
@@ -36,6 +38,7 @@ llvm::ArrayRef<Fold> formFolds();
 llvm::ArrayRef<Fold> gatherFormFolds();
 llvm::ArrayRef<Fold> indexedFormFolds();
 llvm::ArrayRef<Fold> logicFormFolds();
+llvm::ArrayRef<Fold> mergeFormFolds();
 llvm::ArrayRef<Fold> ptrueFolds();
 llvm::ArrayRef<Fold> shiftFormFolds();
 

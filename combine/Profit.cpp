@@ -1,6 +1,7 @@
 // Prices what a rewrite built against what dies with the old instruction.
 
 #include "combine/Profit.h"
+#include "combine/permute/Shuffle.h"
 #include "intrinsics/analysis/Cost.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -27,6 +28,50 @@ static SmallVector<Instruction *, 8> dyingWith(Instruction &Root,
   return Dying.takeVector();
 }
 
+/// Whether \p Op writes the register of an operand.
+static bool overwrites(const Operation &Op, const Target &Machine) {
+  if (isPredicate(Op.Inst) || Op.is(RowId::Sel))
+    return false;
+  return (Op.Kind->LaneWise && needsPredicate(Op, Machine)) ||
+         (immediateOperand(Op) && Op.Kind->Immediate != ImmediateKind::Shift) ||
+         (Op.Operands.size() > 2 && Op.Operands[0]->getType() == Op.Ty);
+}
+
+/// Whether \p V is tied to the register of a vector argument past the first.
+static bool isElsewhere(Value *V, const Target &Machine, unsigned Depth = 0) {
+  V = sourceOfBytes(V);
+  if (auto *Given = dyn_cast<Argument>(V))
+    return any_of(make_range(Given->getParent()->arg_begin(), Given),
+                  [](Argument &Earlier) {
+                    return Earlier.getType()->isVectorTy() &&
+                           !isPredicate(&Earlier);
+                  });
+  std::optional<Operation> Op = matchOperation(V);
+  if (!Op || Depth == 2 || !overwrites(*Op, Machine))
+    return false;
+  return all_of(ArrayRef(Op->Operands).take_front(Op->Kind->Commutes ? 3 : 1),
+                [&](Value *From) {
+                  return (isa<Constant>(From) && immediateOperand(*Op)) ||
+                         isElsewhere(From, Machine, Depth + 1);
+                });
+}
+
+/// Whether \p V, as the function's result, must first copy an operand.
+static bool needsCopy(Value *V, const Target &Machine) {
+  return isa<Instruction>(sourceOfBytes(V)) && isElsewhere(V, Machine);
+}
+
+/// Whether the back end makes one merging instruction of \p V and \p Reader.
+static bool mergesInto(Value *V, User *Reader) {
+  std::optional<Operation> Op = matchOperation(V);
+  if (!Op || !isa<SelectInst>(Reader) || Op->Inactive ||
+      !Reader->getOperand(0)->getType()->isVectorTy())
+    return false;
+  Op->Predicate = Reader->getOperand(0);
+  Op->Inactive = Reader->getOperand(2);
+  return hasDirectForm(*Op);
+}
+
 bool pays(const Site &At, Value *New, ArrayRef<Instruction *> Created,
           bool Absorbs) {
   Instruction &Old = At.Inst;
@@ -44,6 +89,10 @@ bool pays(const Site &At, Value *New, ArrayRef<Instruction *> Created,
   if (auto *C = dyn_cast<Constant>(New))
     After.Setup += materialisationCost(*C);
 
+  if (Old.hasOneUse() && !Created.empty())
+    After.Work +=
+        mergesInto(&Old, Old.user_back()) && !mergesInto(New, Old.user_back());
+
   // Work that a rewrite draws into a loop would be done more often.
   const LoopInfo &Loops = At.Analyses.getResult<LoopAnalysis>(F);
   const Loop *Around = Loops.getLoopFor(Old.getParent());
@@ -53,6 +102,15 @@ bool pays(const Site &At, Value *New, ArrayRef<Instruction *> Created,
   Cost Before = costOf(Dying, At.Machine);
   if (Around && After.Work < Before.Work && !F.hasOptSize())
     return true;
+  // A copy is one instruction more, which a cheaper kind does not make up for.
+  bool SavesNone =
+      After.total() >= Before.total() ||
+      (count_if(Dying, [](Instruction *I) { return !costsNothing(*I); }) == 1 &&
+       Before.Work <= 2 && After.Setup >= Before.Setup);
+  if (SavesNone && !Created.empty() && Old.hasOneUse() &&
+      isa<ReturnInst>(Old.user_back()) && needsCopy(New, At.Machine) &&
+      !needsCopy(&Old, At.Machine))
+    return false;
   // Reading past an operand that stays only keeps more registers alive.
   if (Absorbs && Dying.size() == 1 && After.total() == Before.total())
     return false;

@@ -56,12 +56,15 @@ ArrayRef<Fold> folds() {
              countFolds(),
              totalFolds(),
              pairFolds(),
+             maskFolds(),
+             guardFolds(),
              // The select stage.
              logicFormFolds(),
              idiomFolds(),
              ptrueFolds(),
              shiftFormFolds(),
              formFolds(),
+             mergeFormFolds(),
              gatherFormFolds(),
              indexedFormFolds(),
          })

@@ -73,12 +73,15 @@ static Value *reduceSplat(Site &At) {
 
 static Value *reduceOneLane(Site &At) {
   std::optional<Reduction> R = asReduction(At.Op, At.Machine);
+  int Index = -1;
   if (!R || !R->Mask ||
-      !atEveryLength(R->Mask, At.Machine, [](const auto &Active, unsigned) {
-        return Active.count() == 1 && Active[0];
+      !atEveryLength(R->Mask, At.Machine, [&](const auto &Active, unsigned) {
+        int Last = std::exchange(Index, Active.find_first());
+        return Active.count() == 1 && (Last < 0 || Last == Index);
       }))
     return nullptr;
-  return R->ofOneLane(At.B, At.B.CreateExtractElement(R->Vector, uint64_t(0)));
+  return R->ofOneLane(At.B,
+                      At.B.CreateExtractElement(R->Vector, uint64_t(Index)));
 }
 
 namespace {
@@ -193,7 +196,7 @@ ArrayRef<Fold> reduceFolds() {
       {{"reduce_splat", "reduce",
         "reduce(pg, splat(s)) -> s, by cntp(pg) or ptest(pg)"},
        reduceSplat},
-      {{"reduce_one_lane", "reduce", "reduce(first lane, x) -> x[0]"},
+      {{"reduce_one_lane", "reduce", "reduce(lane k alone, x) -> x[k]"},
        reduceOneLane},
       {{"reduce_flags", "reduce", "reduce(sel(p, c, d)) -> ptest(p) ? c : d"},
        reduceFlags},

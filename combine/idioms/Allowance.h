@@ -23,9 +23,16 @@ public:
       spend(Work);
   }
   bool isSpent() const { return Left <= 0; }
+  /// A search for two instructions is much longer, so those are counted apart.
+  bool mayTryPair() const {
+    return FailedPairs < MaxFailedPairs && Left > -PerFunction;
+  }
+  void pairFailed() { ++FailedPairs; }
 
 private:
+  static constexpr unsigned MaxFailedPairs = 4;
   int64_t Left = PerFunction;
+  unsigned FailedPairs = 0;
   llvm::DenseSet<uint64_t> Asked;
 };
 

@@ -137,6 +137,10 @@ void Ranking::visit(Word Of, int Offset, uint64_t Wanted) {
                    Wanted << Amount);
     Wanted = ~uint64_t(0);
     break;
+  case WordOp::ReverseBytes:
+    for (int To = 0, From = T.Bits - 8; From >= 0; To += 8, From -= 8)
+      visit(T.Args[0], Offset + To - From, (Wanted >> To & 0xff) << From);
+    return;
   case WordOp::And:
     Wanted &= Fixed.value_or(Wanted);
     break;
@@ -230,10 +234,18 @@ BitRow Normaliser::opaqueProduct(ArrayRef<Bit> A, ArrayRef<Bit> B,
     HasSignedProduct = true;
   }
   if (Sign != False && BoundsProducts) {
-    // It fits Width signed bits, unless it is the one power of two past them.
-    for (Bit Lower : drop_end(Product))
-      Sign = D.either(Lower, Sign);
-    Sign = D.both(Product.back(), Sign);
+    // It fits Width signed bits, unless both factors are the least that they
+    // can be, which gives the one power of two past those.
+    Bit Least = True;
+    for (ArrayRef<Bit> Factor : {A, B}) {
+      Factor = Factor.take_front(signedWidth(Factor));
+      for (Bit Lower : Factor.drop_back())
+        Least = D.choose(Lower, False, Least);
+      Least = D.both(Factor.back(), Least);
+    }
+    Sign = D.choose(Least, False, Product.back());
+    for (Bit &Each : Product)
+      Each = D.choose(Least, &Each == &Product.back() ? True : False, Each);
   }
   Product.resize(A.size(), Sign);
   return Product;
@@ -408,14 +420,18 @@ const Normaliser::Form &Normaliser::formOf(Word Of) {
   return Forms[Of] = std::move(Result);
 }
 
-bool refinesBits(const Words &W, Word Old, Word New, unsigned &Budget) {
+bool refinesBits(const Words &W, Word Old, Word New, unsigned &Budget,
+                 bool *AddsPoison) {
   Ranking Ranks(W, {Old, New});
   for (bool BoundsProducts : {false, true}) {
     Normaliser N(W, Ranks, BoundsProducts, Budget);
     const Normaliser::Form &Before = N.formOf(Old), &After = N.formOf(New);
-    if (Before.Bits == After.Bits)
-      return N.D.choose(After.Poison, Before.Poison, True) == True &&
-             !N.D.exhausted();
+    if (Before.Bits == After.Bits) {
+      bool Adds = N.D.choose(After.Poison, Before.Poison, True) != True;
+      if (Adds && AddsPoison)
+        *AddsPoison = true;
+      return (!Adds || AddsPoison) && !N.D.exhausted();
+    }
     if (!N.HasSignedProduct)
       break;
   }

@@ -9,8 +9,10 @@
 namespace svefold {
 
 /// Whether \p New is sure to equal \p Old, and to be poison only if that is.
-/// The work is taken from \p Budget; the answer is no if that runs out.
-bool refinesBits(const Words &W, Word Old, Word New, unsigned &Budget);
+/// The work is taken from \p Budget; the answer is no if that runs out. If
+/// \p AddsPoison is given, more poison sets that and does not make it no.
+bool refinesBits(const Words &W, Word Old, Word New, unsigned &Budget,
+                 bool *AddsPoison = nullptr);
 
 } // namespace svefold
 

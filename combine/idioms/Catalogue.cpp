@@ -11,6 +11,7 @@ Entry::Entry(const Row &Kind, Format Result, ArrayRef<Format> Operands)
   NumVectors = count_if(Operands, [](Format Ty) { return Ty.Lanes; });
   HasFloat = Result.isFloat() ||
              any_of(Operands, [](Format Ty) { return Ty.isFloat(); });
+  PassesOverNaNs = HasFloat && passesOverNaNs(Kind);
   ChangesSize = any_of(Operands.take_front(NumVectors),
                        [&](Format Ty) { return Ty.Lanes != Result.Lanes; });
 }
@@ -59,8 +60,6 @@ ArrayRef<SmallVector<uint64_t, 2>> Entry::immediates() {
   return *Choices;
 }
 
-/// Whether \p T takes another value in place of a NaN. The hardware does so
-/// only for a quiet one, but code that tests for NaNs catches them all.
 static bool passesOverNaNs(const Term &T, SmallPtrSetImpl<const Term *> &Seen) {
   if (T.Kind != Term::Primitive || !Seen.insert(&T).second)
     return false;
@@ -71,12 +70,15 @@ static bool passesOverNaNs(const Term &T, SmallPtrSetImpl<const Term *> &Seen) {
                 [&](unsigned I) { return passesOverNaNs(T.arg(I), Seen); });
 }
 
+bool passesOverNaNs(const Row &R) {
+  SmallPtrSet<const Term *, 32> Seen;
+  return passesOverNaNs(*R.Meaning, Seen);
+}
+
 /// Whether \p R only computes with its data, and has no more general twin.
 static bool isCandidate(const Row &R) {
-  SmallPtrSet<const Term *, 32> Seen;
   return R.Cost && !R.StepsBy && !R.Shapes.drop_front().contains('P') &&
-         R.Moves.Kind != MoveKind::Splat && isLiftable(R) &&
-         !passesOverNaNs(*R.Meaning, Seen);
+         R.Moves.Kind != MoveKind::Splat && isLiftable(R);
 }
 
 MutableArrayRef<Entry> entriesOf(unsigned Bits) {

@@ -22,7 +22,7 @@ public:
   llvm::SmallVector<Format, 4> Operands;
   /// The vectors come first; any other operands are immediates.
   unsigned NumVectors = 0;
-  bool HasFloat = false, ChangesSize = false;
+  bool HasFloat = false, ChangesSize = false, PassesOverNaNs = false;
 
   bool hasImmediates() const { return NumVectors < Operands.size(); }
 
@@ -39,6 +39,10 @@ private:
   std::optional<std::optional<Tape>> Probe;
   std::optional<llvm::SmallVector<llvm::SmallVector<uint64_t, 2>, 1>> Choices;
 };
+
+/// Whether \p R takes another value in place of a NaN. The hardware does so
+/// only for a quiet one, but code that tests for NaNs catches them all.
+bool passesOverNaNs(const Row &R);
 
 inline bool isLegal(const Row &R, const Target &Machine) {
   return (Machine.has(R.Needs) || R.Unpredicated == Extension::SVE) &&

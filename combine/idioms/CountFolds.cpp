@@ -4,7 +4,10 @@
 #include "combine/idioms/Compare.h"
 #include "intrinsics/analysis/Masks.h"
 #include "intrinsics/analysis/While.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -31,6 +34,63 @@ static bool isLaneNumbers(Value *V, bool Signed, const Target &T) {
   });
 }
 
+/// The `brka` or `brkb` that \p P is, at some element size.
+static std::optional<Operation> matchBreak(Value *P) {
+  std::optional<Operation> Op = matchOperation(P);
+  if (Op && Op->is(RowId::FromSvbool))
+    Op = matchOperation(Op->Operands[0]);
+  return Op && (Op->is(RowId::BrkA) || Op->is(RowId::BrkB)) ? Op : std::nullopt;
+}
+
+/// Whether the svbool_t \p Bytes has just the lanes of \p P.
+static bool isSame(Site &At, Value *Bytes, Value *P) {
+  Value *Widened = At.castPredicate(P, Bytes->getType());
+  return isSubset(Bytes, Widened) && isSubset(Widened, Bytes);
+}
+
+/// A predicate that has a lane in \p Within just if \p P lacks one there.
+static Value *missingFrom(Site &At, Value *P, Value *Within) {
+  if (std::optional<Operation> Break = matchBreak(P);
+      Break && Break->is(RowId::BrkB) && isSame(At, Break->Operands[0], Within))
+    return At.castPredicate(Break->Operands[1], P->getType());
+  // The inverse of an integer compare is as cheap as the compare.
+  std::optional<Comparison> Tested = matchComparison(P);
+  if (!Tested || !CmpInst::isIntPredicate(Tested->Test) ||
+      !isSubset(Within, Tested->Predicate))
+    return At.B.CreateNot(P);
+  return buildGovernedCompare(At, {CmpInst::getInversePredicate(Tested->Test),
+                                   Tested->Left, Tested->Right,
+                                   splatBits(Within) == 1U ? nullptr : Within});
+}
+
+/// The lanes that \p Most counts, if \p Count counts some of them.
+static Value *wholeOf(Site &At, const Operation &Count, Value *Most) {
+  Type *Ty = Count.Operands[0]->getType();
+  if (std::optional<Operation> Other = matchOperation(Most, RowId::CntP)) {
+    for (unsigned Kept : {1, 0})
+      if (Value *Mask = Other->Operands[Kept];
+          Mask->getType() == Ty && isSubset(Mask, Other->Operands[!Kept]) &&
+          (isSubset(Count.Operands[0], Mask) ||
+           isSubset(Count.Operands[1], Mask)))
+        return Mask;
+    return nullptr;
+  }
+  return isAlways(Most, At.Machine,
+                  [&](auto &Lanes, unsigned VScale) {
+                    return Lanes[0] == lanesPerGranule(Ty) * VScale;
+                  })
+             ? Constant::getAllOnesValue(Ty)
+             : nullptr;
+}
+
+/// A predicate that has the lanes of \p Within that \p Count counts.
+static Value *countedIn(Site &At, const Operation &Count, Value *Within) {
+  Value *First = Count.Operands[0], *Second = Count.Operands[1];
+  if (First == Second || isSubset(Within, First))
+    return Second;
+  return isSubset(Within, Second) ? First : At.B.CreateAnd(First, Second);
+}
+
 /// A count that is compared with the most that it can be asks about all lanes.
 static Value *countIsFull(Site &At) {
   auto *Compare = dyn_cast<ICmpInst>(&At.Inst);
@@ -46,44 +106,57 @@ static Value *countIsFull(Site &At) {
     if (!All && Test != CmpInst::ICMP_NE && Test != CmpInst::ICMP_ULT)
       continue;
 
-    Type *Ty = Op->Operands[0]->getType();
-    Value *Within = nullptr;
-    if (std::optional<Operation> Other = matchOperation(Most, RowId::CntP)) {
-      for (unsigned Kept : {0, 1})
-        if (Value *Mask = Other->Operands[Kept];
-            Mask->getType() == Ty && isSubset(Mask, Other->Operands[!Kept]) &&
-            (isSubset(Op->Operands[0], Mask) ||
-             isSubset(Op->Operands[1], Mask)))
-          Within = Mask;
-    } else if (isAlways(Most, At.Machine, [&](auto &Lanes, unsigned VScale) {
-                 return Lanes[0] == lanesPerGranule(Ty) * VScale;
-               })) {
-      Within = Constant::getAllOnesValue(Ty);
-    }
-    if (!Within)
-      continue;
-    auto Covers = [&](Value *P, Value *Other) {
-      return isSubset(Within, P) || P == Other;
-    };
-    Value *First = Op->Operands[0], *Second = Op->Operands[1];
-    Value *Counted = Covers(First, Second)   ? Second
-                     : Covers(Second, First) ? First
-                                             : At.B.CreateAnd(First, Second);
-    // The inverse of an integer compare is as cheap as the compare.
-    std::optional<Comparison> Tested = matchComparison(Counted);
-    Value *Missing = Tested && CmpInst::isIntPredicate(Tested->Test) &&
-                             isSubset(Within, Tested->Predicate)
-                         ? buildGovernedCompare(
-                               At, {CmpInst::getInversePredicate(Tested->Test),
-                                    Tested->Left, Tested->Right,
-                                    splatBits(Within) == 1U ? nullptr : Within})
-                         : At.B.CreateNot(Counted);
+    Value *Within = wholeOf(At, *Op, Most);
+    Value *Missing =
+        Within ? missingFrom(At, countedIn(At, *Op, Within), Within) : nullptr;
     if (!Missing)
       continue;
     Value *Any =
         At.build(RowId::PTestAny, At.Inst.getType(), {Within, Missing});
     return All ? At.B.CreateNot(Any) : Any;
   }
+  return nullptr;
+}
+
+static Value *countOfTheRest(Site &At) {
+  Value *Most, *Count;
+  if (!match(&At.Inst, m_Sub(m_Value(Most), m_OneUse(m_Value(Count)))))
+    return nullptr;
+  std::optional<Operation> Op = matchOperation(Count, RowId::CntP);
+  Value *Within = Op ? wholeOf(At, *Op, Most) : nullptr;
+  Value *Counted = Within ? countedIn(At, *Op, Within) : nullptr;
+  Value *Rest = Counted && matchComparison(Counted)
+                    ? missingFrom(At, Counted, Within)
+                    : nullptr;
+  return Rest ? At.build(RowId::CntP, Op->Ty, {Within, Rest}) : nullptr;
+}
+
+/// Whether no true lane of \p P comes after a false one.
+static bool isPrefix(Site &At, Value *P) {
+  if (std::optional<Operation> Break = matchBreak(P))
+    P = At.castPredicate(Break->Operands[0], P->getType());
+  if (isAllTrue(P))
+    return true;
+  std::optional<While> Range = withoutCasts(P)->getType() == P->getType()
+                                   ? matchWhile(withoutCasts(P))
+                                   : std::nullopt;
+  return Range && !Range->FillsFromTop && isSubset(withoutCasts(P), P);
+}
+
+static Value *whileOfCount(Site &At) {
+  std::optional<While> Range =
+      isPredicate(&At.Inst) ? matchWhile(&At.Inst) : std::nullopt;
+  if (!Range || !Range->countsUpBelow() || !match(Range->Low, m_Zero()) ||
+      Range->High->getType()->getIntegerBitWidth() < 32)
+    return nullptr;
+  Value *Count = Range->High;
+  match(Count, m_Trunc(m_Value(Count)));
+  std::optional<Operation> Op = matchOperation(Count, RowId::CntP);
+  for (unsigned Side = 0; Op && Side < 2; ++Side)
+    if (Value *P = Op->Operands[Side]; P->getType() == At.Inst.getType() &&
+                                       isSubset(P, Op->Operands[!Side]) &&
+                                       isPrefix(At, P))
+      return P;
   return nullptr;
 }
 
@@ -143,6 +216,24 @@ static Value *whileNeedsNoClamp(Site &At) {
   return buildWhile(At, Ty, *Range);
 }
 
+/// The first lane of \p V, if each other is one more than the last and none
+/// wraps.
+static Value *startOfCount(Value *V, bool Signed, const Target &T) {
+  Type *Ty = V->getType();
+  if (isLaneNumbers(V, Signed, T))
+    return Constant::getNullValue(Ty->getScalarType());
+  std::optional<Operation> Series = matchOperation(V, RowId::Index);
+  if (!Series || !match(Series->Operands[1], m_One()))
+    return nullptr;
+  Value *Start = Series->Operands[0];
+  ConstantRange Range = ConstantRange::fromKnownBits(
+      computeKnownBits(Start, Series->Inst->getDataLayout()), Signed);
+  APInt Room = Signed ? APInt::getSignedMaxValue(Range.getBitWidth()) -
+                            Range.getSignedMax()
+                      : ~Range.getUnsignedMax();
+  return Room.uge(lanesPerGranule(Ty) * T.VScales.back() - 1) ? Start : nullptr;
+}
+
 static Value *laneNumbersCompared(Site &At) {
   std::optional<Comparison> C =
       At.Op && isPredicate(&At.Inst) ? matchComparison(&At.Inst) : std::nullopt;
@@ -152,16 +243,20 @@ static Value *laneNumbersCompared(Site &At) {
     C = C->swapped();
   std::optional<Operation> Splat = matchOperation(C->Right, RowId::Dup);
   bool Signed = CmpInst::isSigned(C->Test);
-  if (!Splat || Splat->Predicate || !isLaneNumbers(C->Left, Signed, At.Machine))
+  Value *Start = Splat && !Splat->Predicate
+                     ? startOfCount(C->Left, Signed, At.Machine)
+                     : nullptr;
+  if (!Start)
     return nullptr;
   Value *Bound = Splat->Operands[0];
   if (Bound->getType()->getIntegerBitWidth() < 32)
-    Bound = At.B.CreateIntCast(Bound, At.B.getInt32Ty(), Signed);
+    for (Value **End : {&Start, &Bound})
+      *End = At.B.CreateIntCast(*End, At.B.getInt32Ty(), Signed);
   bool Above = ICmpInst::isGT(C->Test) || ICmpInst::isGE(C->Test);
   bool Inclusive = ICmpInst::isLE(C->Test) || ICmpInst::isGT(C->Test);
-  Value *Below = buildWhile(At, At.Inst.getType(),
-                            {Constant::getNullValue(Bound->getType()), Bound,
-                             Signed, Inclusive, /*FillsFromTop=*/false});
+  Value *Below =
+      buildWhile(At, At.Inst.getType(),
+                 {Start, Bound, Signed, Inclusive, /*FillsFromTop=*/false});
   return At.merged(Above ? At.B.CreateNot(Below) : Below);
 }
 
@@ -205,6 +300,12 @@ ArrayRef<Fold> countFolds() {
       {{"count_is_full", "predicate",
         "cntp(g, p) == the lanes of g -> not ptest_any(g, not p)"},
        countIsFull},
+      {{"count_of_the_rest", "predicate",
+        "the lanes of g - cntp(g, compare) -> cntp(g, its inverse)"},
+       countOfTheRest},
+      {{"while_of_count", "predicate",
+        "while(0, cntp(p)) -> p if that is a break or a while"},
+       whileOfCount},
       {{"test_at_own_size", "predicate",
         "ptest_any or cntp of p at a finer element size -> at its own"},
        testAtOwnSize},
@@ -212,7 +313,7 @@ ArrayRef<Fold> countFolds() {
         "while(0, min(n, lanes) or max(n, 0)) -> while(0, n)"},
        whileNeedsNoClamp},
       {{"lane_numbers_compared", "predicate",
-        "index(0, 1) < splat(n) -> while(0, n)"},
+        "index(i, 1) < splat(n) -> while(i, n) if no lane wraps"},
        laneNumbersCompared},
       {{"first_true_by_minimum", "reduce",
         "minv(sel(p, index(0, 1), lanes)) -> cntp(brkb(p))"},

@@ -236,7 +236,15 @@ bool Cuts::isPromising(const Choice &C, Saving Least) const {
   // One instruction may have a twin that needs no constant.
   const std::optional<Operation> &Op = Parts[0].Op;
   return Saved >= Least.Instructions ||
-         (Op && (!Op->Kind->LaneWise || Op->Operands.size() > 2) &&
+         (Op && Least.Instructions <= 2 &&
+          (!Op->Kind->LaneWise || Op->Operands.size() > 2 ||
+           (Op->Kind->isCompare() && !immediateOperand(*Op) &&
+            any_of(Op->Operands,
+                   [](Value *V) {
+                     return isa<Instruction>(V) &&
+                            V->getType()->isIntOrIntVectorTy() &&
+                            mayBeBounded(V);
+                   }))) &&
           any_of(Op->Operands, [](Value *V) {
             return V->getType()->isVectorTy() && splatBits(V);
           }));
@@ -245,7 +253,7 @@ bool Cuts::isPromising(const Choice &C, Saving Least) const {
 class Cuts::Writer {
 public:
   Writer(const Cuts &Of, const Choice &C, Cut &Out)
-      : Of(Of), Out(Out), E(Out.Computes) {
+      : Of(Of), Out(Out), E(Out.Computes), Written(C.Inside | C.Leaves) {
     Nodes.fill(-1);
     SmallVector<unsigned, 4> Leaves;
     forEachIn(C.Leaves, [&](unsigned Index) { Leaves.push_back(Index); });
@@ -272,6 +280,7 @@ private:
   const Cuts &Of;
   Cut &Out;
   Expression &E;
+  Set Written;
   std::array<int, MaxParts> Nodes;
 };
 
@@ -287,8 +296,7 @@ void Cuts::Writer::addLeaf(unsigned Index) {
                Known.Bits.isNonNegative() || Known.Bits.isNegative()
                    ? 0
                    : P.Ty.Bits - Known.Range.getMinSignedBits()};
-    Out.BoundsArePartial |=
-        Seen && (Holds.Zeros || Holds.Ones || Holds.SignCopies);
+    Out.BoundsArePartial |= Seen && Holds.any();
   }
   Nodes[Index] = E.leaf(P.Ty, Holds);
   Out.Leaves.push_back(P.Is);
@@ -296,9 +304,15 @@ void Cuts::Writer::addLeaf(unsigned Index) {
 
 unsigned Cuts::Writer::writeOperation(const Part &P) {
   const Operation &Op = *P.Op;
-  unsigned Active = E.apply(
-      Op.Kind->Id, P.Ty,
-      map_to_vector<6>(Op.Operands, [&](Value *V) { return write(V); }));
+  // A zeroing form zeroes its operand, which would hide an opaque result.
+  auto Operand = [&](Value *V) {
+    Value *Bare =
+        V == Op.Inactive && Op.Kind->LaneWise ? insideOf(V, Op.Predicate) : V;
+    int Index = Of.find(Bare);
+    return write(Index >= 0 && Written >> Index & 1 ? Bare : V);
+  };
+  unsigned Active =
+      E.apply(Op.Kind->Id, P.Ty, map_to_vector<6>(Op.Operands, Operand));
   if (!P.Partial || !Op.Inactive)
     return Active;
   // A narrowing convert's predicate governs whole containers.
@@ -339,8 +353,19 @@ void Cuts::forEach(Saving Least, function_ref<bool(Cut &)> Visit) {
     return std::tuple(popcount(C.Dying), -popcount(C.Leaves),
                       -popcount(C.Inside));
   };
+  // A computed leaf is the likeliest to be overwritten.
+  auto Distance = [&](const Choice &C) {
+    unsigned Least = ~0U;
+    forEachIn(C.Leaves, [&](unsigned Index) {
+      if (Parts[Index].Kind == Part::Computed)
+        Least = std::min(Least, distanceFromResult(Parts[Index].Is));
+    });
+    return Least;
+  };
   stable_sort(Choices, [&](const Choice &A, const Choice &B) {
-    return Merit(A) > Merit(B);
+    if (Merit(A) != Merit(B) || Choices.size() > MaxCuts)
+      return Merit(A) > Merit(B);
+    return Distance(A) < Distance(B);
   });
   // Idioms are either all that a few values feed, or just a few instructions.
   if (Choices.size() > MaxCuts)

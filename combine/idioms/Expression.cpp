@@ -71,7 +71,7 @@ void Expression::describe(SmallVectorImpl<char> &Key) const {
       Key.push_back(char(Number | 0x80));
     Key.push_back(char(Number));
   };
-  Put(Root);
+  Put(Root << 1 | HasPredicate);
   Put(~Wanted);
   Put(Nodes.size());
   for (const Node &N : Nodes) {

@@ -52,6 +52,8 @@ public:
     uint64_t Zeros = 0, Ones = 0;
     /// How many bits below the sign bit are copies of it.
     unsigned SignCopies = 0;
+
+    bool any() const { return Zeros || Ones || SignCopies; }
   };
   struct LeafInfo {
     unsigned Node;
@@ -82,6 +84,10 @@ public:
   unsigned Root = 0;
   /// The bits that matter in each 64 of the root, if that is data.
   uint64_t Wanted = ~uint64_t(0);
+  /// A predicate is at hand for it, so an instruction needs no `ptrue`.
+  bool HasPredicate = false;
+  /// As a replacement, it holds only of leaves that are not poison.
+  bool FreezesLeaves = false;
 };
 
 /// \p Body, which is a row's meaning or its requirement, in primitives. Its

@@ -5,10 +5,13 @@
 #include "combine/idioms/Cuts.h"
 #include "combine/idioms/Lift.h"
 #include "combine/idioms/Selection.h"
+#include "combine/permute/Shuffle.h"
+#include "combine/select/Registers.h"
 #include "intrinsics/analysis/Cost.h"
 #include "intrinsics/analysis/Masks.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
 
 using namespace llvm;
 
@@ -104,7 +107,13 @@ static bool isCheaper(Site &At, Instruction *Last, Value *New, const Cut &Old) {
   if (After.Work < Before.Work && !At.Inst.getFunction()->hasOptSize() &&
       Loops.getLoopFor(At.Inst.getParent()))
     return true;
-  return After.Work <= Before.Work && After.total() < Before.total();
+  // Less work wins a tie, unless it must copy an operand that is still needed.
+  std::optional<Operation> Op = matchOperation(sourceOfBytes(New));
+  bool WinsTie = After.Work < Before.Work && Op &&
+                 (needsPredicate(*Op, At.Machine)
+                      ? diesAt(sourceOfBytes(Op->Operands[0]), At.Inst)
+                      : Op->Kind->Cost > 1);
+  return After.Work <= Before.Work && After.total() < Before.total() + WinsTie;
 }
 
 /// The flags that say how arithmetic may be rearranged later, if all of it has
@@ -124,6 +133,10 @@ static FastMathFlags flagsOf(const Cut &Old) {
 }
 
 namespace {
+/// Until the select stage, generic IR is InstCombine's ground, and a `freeze`
+/// would hide values from other folds.
+enum class Scope { Calls, All, Pairs };
+
 /// What is asked of a value's replacement.
 struct Need {
   /// As for Emitter::emit.
@@ -131,28 +144,45 @@ struct Need {
   Cuts::Saving Saves;
   /// As in Expression.
   uint64_t Wanted = ~uint64_t(0);
+  Scope Within = Scope::Calls;
 };
 } // namespace
 
 static Value *replacementOf(Site &At, Instruction &Root, const Need &Asked) {
   constexpr unsigned WorkPerPart = 4;
   Value *Result = nullptr;
+  unsigned NumCuts = 0;
   Cuts Ways(Root, Asked.Lanes, At.Machine);
   At.Spare->spend(Ways.size() * WorkPerPart);
   Ways.forEach(Asked.Saves, [&](Cut &Old) {
-    if (At.Spare->isSpent())
+    // Pairs are sought for the largest cuts alone.
+    if (Asked.Within == Scope::Pairs ? ++NumCuts > 2 : At.Spare->isSpent())
       return true;
     At.Spare->spend(Old.Computes.Nodes.size() * WorkPerPart);
     Old.Computes.Wanted = Asked.Wanted;
+    Old.Computes.HasPredicate = Asked.Lanes;
     const Expression *Better =
-        cheaperEqual(Old.Computes, At.Machine, *At.Spare);
+        (Asked.Within == Scope::Pairs ? cheaperPair : cheaperEqual)(
+            Old.Computes, At.Machine, *At.Spare);
     if (!Better || (Old.BoundsArePartial && !isLaneWise(*Better, Better->Root)))
       return false;
     Instruction *Last = At.Inst.getPrevNode();
+    for (Value *&Leaf : Old.Leaves)
+      if (Better->FreezesLeaves && !isGuaranteedNotToBePoison(Leaf)) {
+        if (Asked.Within == Scope::Calls)
+          return false;
+        Leaf = At.B.CreateFreeze(Leaf);
+      }
     At.B.setFastMathFlags(flagsOf(Old));
     Value *New = Emitter(At, *Better, Old.Leaves)
                      .emit(Better->Root, Asked.Lanes, Asked.Inactive);
     Result = isCheaper(At, Last, New, Old) ? New : nullptr;
+    // The driver removes what was built. Until then, it must not seem a user.
+    for (Instruction *I = At.Inst.getPrevNode(); !Result && I != Last;
+         I = I->getPrevNode())
+      for (Use &Operand : I->operands())
+        if (!isa<Constant>(Operand))
+          Operand = PoisonValue::get(Operand->getType());
     return Result != nullptr;
   });
   if (Result)
@@ -160,33 +190,43 @@ static Value *replacementOf(Site &At, Instruction &Root, const Need &Asked) {
   return Result;
 }
 
+static bool isCompare(Value *P) {
+  std::optional<Operation> Op = matchOperation(P);
+  return Op && Op->Kind->isCompare();
+}
+
 /// The predicate that governs the compare by which \p Op selects, if any.
 static Value *governorOfChoice(const Operation &Op) {
   Value *Choice = Op.is(RowId::Sel) ? Op.Operands[0] : Op.Predicate;
-  std::optional<Comparison> Test =
-      Choice && !isPredicate(Op.Inst) ? matchComparison(Choice) : std::nullopt;
+  std::optional<Operation> Test =
+      Choice && !isPredicate(Op.Inst) && isCompare(Choice)
+          ? matchOperation(Choice)
+          : std::nullopt;
   return Test && lanesPerGranule(Choice->getType()) == lanesPerGranule(Op.Ty)
              ? Test->Predicate
              : nullptr;
 }
 
-/// Until the select stage, generic IR is InstCombine's ground.
-template <bool CallsOnly> static Value *selectByMeaning(Site &At) {
-  if (At.Spare->isSpent() || !isa<ScalableVectorType>(At.Inst.getType()) ||
+template <Scope Within> static Value *selectByMeaning(Site &At) {
+  if ((Within != Scope::Pairs && At.Spare->isSpent()) ||
+      !isa<ScalableVectorType>(At.Inst.getType()) ||
       isa<PHINode, LoadInst, BitCastInst>(At.Inst) ||
       (At.Op && (!At.Op->Kind->Cost || At.Op->touchesMemory())))
     return nullptr;
-  auto Within = [&](Value *Lanes, Value *Inactive) {
-    return replacementOf(At, At.Inst, {Lanes, Inactive, {2, CallsOnly}});
+  auto In = [&](Value *Lanes, Value *Inactive) {
+    Cuts::Saving Least{Within == Scope::Pairs ? 3U : 2U,
+                       Within == Scope::Calls};
+    return replacementOf(At, At.Inst,
+                         {Lanes, Inactive, Least, ~uint64_t(0), Within});
   };
   Value *Own = At.Op ? At.Op->Predicate : nullptr;
   if (Own && lanesPerGranule(Own->getType()) == lanesPerGranule(At.Op->Ty)) {
     bool IsLogic = isPredicate(At.Op->Operands[0]);
-    if (Value *New = IsLogic ? nullptr : Within(Own, At.Op->Inactive))
+    if (Value *New = IsLogic ? nullptr : In(Own, At.Op->Inactive))
       return New;
     // The predicate may be part of the idiom.
     if (!At.Op->Inactive ||
-        !(isPredicate(&At.Inst) || isKnown(Own) || matchComparison(Own)))
+        !(isPredicate(&At.Inst) || isKnown(Own) || isCompare(Own)))
       return nullptr;
   }
   Value *Seen = At.demandedLanes();
@@ -196,9 +236,33 @@ template <bool CallsOnly> static Value *selectByMeaning(Site &At) {
   if (Value *Governor = At.Op ? governorOfChoice(*At.Op) : nullptr;
       Governor && !isSubset(Seen, Governor)) {
     Value *Outside = outsideOf(&At.Inst, Governor);
-    return Outside == &At.Inst ? nullptr : Within(Governor, Outside);
+    Value *New = Outside == &At.Inst ? nullptr : In(Governor, Outside);
+    if (New || !isCompare(Governor))
+      return New;
   }
-  return Within(Seen, nullptr);
+  return In(Seen, nullptr);
+}
+
+/// Whether \p I has a user that no longer expression would take in with it.
+static bool endsExpression(Instruction &I) {
+  return I.hasNUsesOrMore(4) || any_of(I.users(), [&](User *U) {
+           auto *Reader = cast<Instruction>(U);
+           if (isa<BitCastInst>(Reader) || uncast(Reader))
+             return endsExpression(*Reader);
+           std::optional<Operation> Op = matchOperation(Reader);
+           return !Op || !isLiftable(*Op->Kind) ||
+                  isPredicate(&I) > isPredicate(Reader) ||
+                  Reader->getParent() != I.getParent() ||
+                  Op->Ty->isFPOrFPVectorTy() ||
+                  any_of(Op->Operands, IsaPred<PHINode>);
+         });
+}
+
+static Value *selectPair(Site &At) {
+  return At.Spare->mayTryPair() && At.Inst.getType()->isIntOrIntVectorTy() &&
+                 endsExpression(At.Inst)
+             ? selectByMeaning<Scope::Pairs>(At)
+             : nullptr;
 }
 
 /// Whether \p T reads operand \p Number through \p Half alone, which is `even`
@@ -217,6 +281,16 @@ static bool readsOnly(const Term &T, unsigned Number, Prim Half, bool Halved) {
     return readsOnly(T.arg(I), Number, Half,
                      T.is(Half) || (Halved && T.is(Prim::P_concat)));
   });
+}
+
+/// The even lanes of a zip are those of an unpack, which a load can do.
+static Value *unpackedLoad(Site &At, Instruction &Zip, unsigned Bits) {
+  std::optional<Shuffle> S = matchShuffle(&Zip);
+  if (!S || S->Kind != MoveKind::Zip || 8 * S->Size != Bits ||
+      !S->Inputs[0]->hasOneUser() || !matchAccess(S->Inputs[0]))
+    return nullptr;
+  return Shuffle{MoveKind::Unpack, S->Size, {S->Inputs[0]}, S->Amount}.build(
+      At.B, Format::packed(2 * Bits).in(At.B.getContext()));
 }
 
 /// Narrowing and widening forms and some permutes ignore every other lane.
@@ -238,9 +312,14 @@ static Value *halfOfOperandRead(Site &At) {
       if (!readsOnly(*At.Op->Kind->Meaning, Number, Half, false))
         continue;
       uint64_t Even = repeated(maxUIntN(Bits), 2 * Bits);
-      Value *New = replacementOf(
-          At, *Made,
-          {nullptr, nullptr, {1, false}, Half == Prim::P_even ? Even : ~Even});
+      Value *New =
+          Half == Prim::P_even ? unpackedLoad(At, *Made, Bits) : nullptr;
+      if (!New)
+        New = replacementOf(At, *Made,
+                            {nullptr,
+                             nullptr,
+                             {1, false},
+                             Half == Prim::P_even ? Even : ~Even});
       if (!New)
         continue;
       Instruction *Copy = At.Inst.clone();
@@ -256,7 +335,7 @@ ArrayRef<Fold> idiomFolds() {
   static const Fold Folds[] = {
       {{"idiom", "idioms",
         "operations on up to three vectors -> the instruction proved equal"},
-       selectByMeaning<true>,
+       selectByMeaning<Scope::Calls>,
        Stage::Idioms},
       {{"idiom_in_half", "idioms",
         "an operand of which every other lane is read -> a cheaper equal "
@@ -265,7 +344,16 @@ ArrayRef<Fold> idiomFolds() {
        Stage::Idioms},
       {{"generic_idiom", "idioms",
         "the same, once LLVM has simplified generic IR"},
-       selectByMeaning<false>,
+       selectByMeaning<Scope::All>,
+       Stage::Select},
+      {{"generic_idiom_in_half", "idioms",
+        "the same for an operand of which every other lane is read"},
+       halfOfOperandRead,
+       Stage::Select},
+      {{"idiom_pair", "idioms",
+        "three or more integer operations -> the two instructions proved "
+        "equal"},
+       selectPair,
        Stage::Select},
   };
   return Folds;

@@ -126,17 +126,43 @@ Word Lifter::reinterpreted(const Part &P, unsigned Index) {
   return W.join(Pieces);
 }
 
-/// Lane \p Index of the first argument of \p P.
-Word Lifter::picked(const Part &P, Word Index) {
-  const Part *Table = &Parts[P.Args[0]];
+/// Lane \p Index of a known \p Table that repeats itself soon.
+Word Lifter::entryOf(unsigned Table, Word Index) {
+  constexpr unsigned MaxPeriod = 16;
+  unsigned Count = count(Parts[Table]), Period = std::min(Count, MaxPeriod);
+  for (unsigned I = Period; I < Count; ++I)
+    if (at(Table, I) != at(Table, I - Period))
+      return fail(Parts[Table]);
+  auto Entries = map_to_vector<MaxPeriod>(
+      seq(Period), [&](unsigned I) { return at(Table, I); });
+  for (unsigned Place = 0; Period /= 2; ++Place) {
+    Word Odd = W.resize(W.withConstant(WordOp::ShiftRight, Index, Place), 1);
+    for (unsigned I = 0; I < Period; ++I)
+      Entries[I] = W.select(Odd, Entries[2 * I + 1], Entries[2 * I]);
+  }
+  return Entries[0];
+}
+
+/// Lane \p Index of \p Table. An index that is not a constant is in range.
+Word Lifter::picked(unsigned Table, Word Index) {
+  const Part &P = Parts[Table], *Bytes = &P;
+  unsigned Count = P.Is->Ty.Lanes * VScale;
   if (std::optional<uint64_t> Fixed = W.valueOf(Index))
-    return *Fixed < Table->Is->Ty.Lanes * VScale ? at(P.Args[0], *Fixed)
-                                                 : fail(P);
-  while (Table->Is->is(Prim::P_reinterpret))
-    Table = &Parts[Table->Args[0]];
-  if (Table->Is->Kind != Node::Leaf || !Table->Is->Ty.isPacked())
+    return *Fixed < Count ? at(Table, *Fixed) : fail(P);
+  Index = W.resize(Index, 64);
+  if (P.Is->is(Prim::P_concat)) {
+    Word Within = W.withConstant(WordOp::And, Index, Count / 2 - 1);
+    Word First = picked(P.Args[0], Within), Second = picked(P.Args[1], Within);
+    return W.select(W.withConstant(WordOp::Below, Index, Count / 2), First,
+                    Second);
+  }
+  while (Bytes->Is->is(Prim::P_reinterpret))
+    Bytes = &Parts[Bytes->Args[0]];
+  if (Bytes->Is->Kind == Node::Known || Bytes->Is->Kind == Node::Literal)
+    return entryOf(Table, Index);
+  if (Bytes->Is->Kind != Node::Leaf || !Bytes->Is->Ty.isPacked())
     return fail(P);
-  return W.lookup(P.Is->Ty.Bits, Table->Is->Value, W.resize(Index, 64));
+  return W.lookup(P.Is->Ty.Bits, Bytes->Is->Value, Index);
 }
 
 Word Lifter::acrossLanes(const Part &P, unsigned Index) {
@@ -154,7 +180,7 @@ Word Lifter::acrossLanes(const Part &P, unsigned Index) {
   case Prim::P_interleave: return at(Index % 2 ? B : A, Index / 2);
   case Prim::P_concat: return at(Index < Count ? A : B, Index % Count);
   case Prim::P_reverse: return at(A, Count - 1 - Index);
-  case Prim::P_extract: case Prim::P_permute: return picked(P, at(B, Index));
+  case Prim::P_extract: case Prim::P_permute: return picked(A, at(B, Index));
   default: return fail(P);
   }
   // clang-format on

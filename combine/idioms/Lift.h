@@ -40,7 +40,8 @@ private:
   Word leafLane(const Expression::Node &Leaf, unsigned Index);
   Word acrossLanes(const Part &P, unsigned Index);
   Word reinterpreted(const Part &P, unsigned Index);
-  Word picked(const Part &P, Word Index);
+  Word entryOf(unsigned Table, Word Index);
+  Word picked(unsigned Table, Word Index);
   Word fail(const Part &P);
 
   const Expression &E;

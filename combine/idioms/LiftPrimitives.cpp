@@ -82,6 +82,9 @@ Word liftInteger(Words &W, Prim Op, Format To, ArrayRef<Word> Args) {
   default:
     assert((Op == Prim::P_udiv || Op == Prim::P_sdiv) &&
            "an integer primitive with no words");
+    // The ranges of some immediates are quotients.
+    if (Op == Prim::P_udiv && W.valueOf(A) && W.valueOf(B).value_or(0))
+      return W.constant(To.Bits, *W.valueOf(A) / *W.valueOf(B));
     return W.make(WordOp::Opaque, To.Bits, Args, uint64_t(Op));
   }
 }
@@ -96,12 +99,14 @@ public:
 private:
   /// The bits of the least value of at least 2 to the \p Exponent.
   uint64_t powerOfTwo(unsigned Exponent) const;
+  const fltSemantics &semantics() const;
   uint64_t infinity() const { return powerOfTwo(1U << 16); }
   Word magnitude(Word A) { return W.withConstant(WordOp::And, A, ~Sign); }
   Word negated(Word A) { return W.withConstant(WordOp::Xor, A, Sign); }
   Word atLeast(Word A, uint64_t Bits) {
     return inverted(W, W.withConstant(WordOp::Below, magnitude(A), Bits));
   }
+  Word isZero(Word A) { return inverted(W, atLeast(A, 1)); }
   Word isNaN(Word A) { return atLeast(A, infinity() + 1); }
   Word opaque(WordOp Kind, Prim Op, ArrayRef<Word> Args, unsigned Bits) {
     return W.make(Kind, Bits, Args,
@@ -122,15 +127,17 @@ private:
 };
 } // namespace
 
+const fltSemantics &FloatLifter::semantics() const {
+  return From.Kind == Format::BFloat ? APFloat::BFloat()
+         : From.Bits == 16           ? APFloat::IEEEhalf()
+         : From.Bits == 32           ? APFloat::IEEEsingle()
+                                     : APFloat::IEEEdouble();
+}
+
 uint64_t FloatLifter::powerOfTwo(unsigned Exponent) const {
-  const fltSemantics &Semantics = From.Kind == Format::BFloat
-                                      ? APFloat::BFloat()
-                                  : From.Bits == 16 ? APFloat::IEEEhalf()
-                                  : From.Bits == 32 ? APFloat::IEEEsingle()
-                                                    : APFloat::IEEEdouble();
-  unsigned Bias = APFloat::semanticsMaxExponent(Semantics);
+  unsigned Bias = APFloat::semanticsMaxExponent(semantics());
   return uint64_t(Bias + std::min(Exponent, Bias + 1))
-         << (APFloat::semanticsPrecision(Semantics) - 1);
+         << (APFloat::semanticsPrecision(semantics()) - 1);
 }
 
 /// A signed integer that orders numbers as they compare.
@@ -177,7 +184,8 @@ Word FloatLifter::extreme(Prim Op, Word A, Word B) {
   return W.select(compare(Prim::P_uno, A, B), NaN, Number);
 }
 
-/// Rounding keeps the sign, and takes the magnitude towards zero or away.
+/// Rounding keeps the sign, and takes the magnitude towards zero or away. Zero
+/// and large numbers are whole already.
 Word FloatLifter::rounded(Prim Op, Word A) {
   Word Size = magnitude(A);
   auto Towards = [&](Prim Direction) {
@@ -186,12 +194,12 @@ Word FloatLifter::rounded(Prim Op, Word A) {
   };
   bool IsDirected = Op == Prim::P_ffloor || Op == Prim::P_fceil;
   Word Result = Towards(IsDirected ? Prim::P_ftrunc : Op);
-  if (IsDirected) {
-    Word Grows = isNegative(W, Op == Prim::P_ffloor ? A : negated(A));
-    Grows = W.binary(WordOp::And, Grows, atLeast(A, 1));
-    Grows = W.binary(WordOp::And, Grows, inverted(W, atLeast(A, infinity())));
-    Result = W.select(Grows, Towards(Prim::P_fceil), Result);
-  }
+  if (IsDirected)
+    Result = W.select(isNegative(W, Op == Prim::P_ffloor ? A : negated(A)),
+                      Towards(Prim::P_fceil), Result);
+  Word Large =
+      atLeast(A, powerOfTwo(APFloat::semanticsPrecision(semantics()) - 1));
+  Result = W.select(W.binary(WordOp::Or, Large, isZero(A)), Size, Result);
   return W.binary(WordOp::Or, W.withConstant(WordOp::And, A, Sign), Result);
 }
 
@@ -249,6 +257,8 @@ Word FloatLifter::lift(Prim Op, ArrayRef<Word> Args) {
   case Prim::P_fround:
   case Prim::P_froundeven:
     return rounded(Op, A);
+  case Prim::P_fsqrt:
+    return W.select(isZero(A), A, opaque(WordOp::Opaque, Op, A, To.Bits));
   case Prim::P_fptosi:
   case Prim::P_fptoui:
     return toInteger(Op, A);

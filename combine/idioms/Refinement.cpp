@@ -120,11 +120,11 @@ namespace {
 /// The claims of one proof, lane by lane.
 class Obligations {
 public:
-  bool meet(const Words &W, Word Old, Word New) {
+  bool meet(const Words &W, Word Old, Word New, bool *AddsPoison = nullptr) {
     if (Old == New || !Proved.insert(shapeOf(W, Old, New)).second)
       return true;
     Budget -= std::min(Budget, StepsPerLane);
-    return refinesBits(W, Old, New, Budget);
+    return refinesBits(W, Old, New, Budget, AddsPoison);
   }
   unsigned spent() const { return ProofBudget - Budget; }
 
@@ -135,7 +135,7 @@ private:
 } // namespace
 
 bool refines(const Expression &E, unsigned Old, unsigned New,
-             ArrayRef<unsigned> VScales, unsigned &Spent) {
+             ArrayRef<unsigned> VScales, unsigned &Spent, bool *AddsPoison) {
   assert(E[Old].Ty == E[New].Ty && !VScales.empty());
   Spent += StepsPerLane * 2;
   if (!passesTests(E, Old, New))
@@ -148,7 +148,7 @@ bool refines(const Expression &E, unsigned Old, unsigned New,
     for (unsigned I = 0; I < E[Old].Ty.Lanes * VScale; ++I) {
       Word Before = wantedOf(E, W, Lanes.lane(Old, I), I);
       Word After = wantedOf(E, W, Lanes.lane(New, I), I);
-      if (Lanes.failed() || !Each.meet(W, Before, After))
+      if (Lanes.failed() || !Each.meet(W, Before, After, AddsPoison))
         return false;
     }
   }
@@ -172,11 +172,10 @@ static Expression withLeafAs(const Expression &E, unsigned Bits) {
 // Each lane must be the total of the leaf's lanes that it reads, and each of
 // those must be read: just once, if a second time would count.
 bool keepsTotal(const Expression &E, Total Old, Total New, unsigned Bits,
-                ArrayRef<unsigned> VScales) {
+                unsigned Width, ArrayRef<unsigned> VScales) {
   assert(Bits <= E[0].Ty.Bits && "a wider lane may be poison in part");
   Expression Recast = withLeafAs(E, Bits);
-  Format Ty = E[E.Root].Ty,
-         Sum{Old.Step == Prim::P_add ? uint8_t(64) : Ty.Bits};
+  Format Ty = E[E.Root].Ty, Sum{uint8_t(Width)};
   bool CountsRepeats = Old.Step == Prim::P_add || Old.Step == Prim::P_xor;
   TestInput Test = testInput(Recast, 0);
   Obligations Each;

@@ -19,19 +19,21 @@ TestInput testInput(const Expression &E, unsigned Index);
 
 /// Whether, at each of \p VScales, every lane of \p New is sure to equal that
 /// of \p Old, and to be poison only if that is. The work is bounded, and is
-/// added to \p Spent.
+/// added to \p Spent. \p AddsPoison is as for refinesBits.
 bool refines(const Expression &E, unsigned Old, unsigned New,
-             llvm::ArrayRef<unsigned> VScales, unsigned &Spent);
+             llvm::ArrayRef<unsigned> VScales, unsigned &Spent,
+             bool *AddsPoison);
 
-/// How a reduction joins lanes, and how a sum first extends them to 64 bits.
+/// How a reduction joins lanes, and how it first extends them.
 struct Total {
   Prim Step;
   bool Signed;
 };
 /// Whether \p Old of all lanes of \p E, which has one leaf, is sure to be \p
-/// New of that leaf's bytes as lanes of \p Bits bits.
+/// New of that leaf's bytes as lanes of \p Bits bits. Both are taken at \p
+/// Width bits.
 bool keepsTotal(const Expression &E, Total Old, Total New, unsigned Bits,
-                llvm::ArrayRef<unsigned> VScales);
+                unsigned Width, llvm::ArrayRef<unsigned> VScales);
 
 } // namespace svefold
 

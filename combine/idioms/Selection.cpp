@@ -3,10 +3,11 @@
 #include "combine/idioms/Lift.h"
 #include "combine/idioms/Refinement.h"
 #include "combine/idioms/Tabulated.h"
-#include "llvm/ADT/SetVector.h"
+#include "intrinsics/analysis/Cost.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/xxhash.h"
+#include <deque>
 
 using namespace llvm;
 
@@ -14,9 +15,14 @@ namespace svefold {
 
 using Node = Expression::Node;
 
-/// How many inputs a candidate must get right, and how many candidates that do
-/// may then fail their proofs.
-static constexpr unsigned NumTests = 32, MaxProofs = 8;
+/// How many inputs a candidate must get right. Of those that do, so many may
+/// then fail their proofs, in so much work.
+static constexpr unsigned NumTests = 32, MaxProofs = 32, MaxProofWork = 250000;
+/// There are more pairs, so they get more tests. Their search ends at this
+/// work.
+static constexpr unsigned NumPairTests = 96, MaxPairWork = 40000;
+/// The result of the first instruction of a pair, as a leaf of the second.
+static constexpr unsigned FirstResult = MaxLeaves;
 
 namespace {
 /// A leaf, or a constant in every lane.
@@ -38,12 +44,16 @@ struct Candidate {
   ArrayRef<uint64_t> Immediates;
   std::optional<Finish> Then;
   unsigned Price = 0;
+  /// The first instruction of a pair.
+  const Candidate *First = nullptr;
 };
 
 class Selector {
 public:
   Selector(const Expression &E, const Target &Machine);
-  std::optional<Expression> run();
+  std::optional<Expression> findOne();
+  bool mayBePair() const;
+  std::optional<Expression> findPair();
 
   /// The work so far, in the units of Allowance.
   unsigned Spent = 0;
@@ -53,15 +63,23 @@ private:
     TestInput Input;
     uint64_t Output;
   };
+  bool liftSource();
   const Test &test(unsigned Index);
   void findFinishes();
   void findConstants(unsigned Bits);
   bool mayUse(Entry &Instruction, unsigned Bits) const;
   void assign(Candidate &C, unsigned Unused, unsigned NumConstants);
+  bool mayPair(Entry &Instruction) const;
+  template <class Callback>
+  void assignLeaves(Candidate &C, unsigned Choices, unsigned Unused,
+                    Callback Visit);
   void consider(Candidate &C);
+  uint64_t valueOfFirst(const Candidate &First, unsigned Index);
   uint64_t outputOf(const Candidate &C, unsigned Index, unsigned From);
   unsigned priceOf(const Candidate &C) const;
-  std::optional<Expression> proved(const Candidate &C);
+  unsigned write(Expression &Into, const Candidate &C) const;
+  /// The cheapest of the candidates that passed the tests and is proved.
+  std::optional<Expression> bestProved();
   /// \p Both with \p New, governed and cast as the root is, if that refines it.
   std::optional<Expression> proved(Expression Both, unsigned New);
 
@@ -70,21 +88,25 @@ private:
   Format Ty;
   /// The first 64 bits of the result, or the first lane of a predicate.
   Tape Source;
-  /// The cost of the expression, and whether it has a constant to set up.
-  unsigned Work = 0;
+  /// The cost of the expression, and how many of its constants take a register.
+  unsigned Work = 0, Registers = 0;
   bool HasConstant = false, HasFloat = false, HasOpaque = false;
   /// Each of these implies the next: it moves lanes; it does that or has lanes
   /// of several sizes; it does that or reaches into a lane with a mask or
   /// shift.
   bool Permutes = false, CrossesLanes = false, SplitsLanes = false;
-  bool HasProduct = false;
+  bool HasProduct = false, HasChoice = false;
   /// Sets: of the widths of its lanes, and of its leaves that are data.
   unsigned Widths = 0, DataLeaves = 0;
   std::optional<unsigned> Governing;
   SmallVector<Test, 2> Tests;
   /// Not a hash set, which would reserve two values.
   SmallVector<uint64_t, 16> Constants;
+  SmallVector<uint64_t, 4> Edges;
   SmallVector<Finish, 5> Finishes;
+  std::deque<Candidate> Firsts;
+  /// What the last of them makes of each test so far.
+  SmallVector<uint64_t, 8> FirstValues;
   SmallVector<Candidate, 4> Passed;
 };
 } // namespace
@@ -94,7 +116,7 @@ static TestInput bounded(const Expression &E, TestInput Input) {
   for (auto [Leaf, Vector] : zip(E.Leaves, Input)) {
     unsigned Bits = E[Leaf.Node].Ty.Bits;
     const Expression::Bounds &Holds = Leaf.Holds;
-    if (!Holds.Zeros && !Holds.Ones && !Holds.SignCopies)
+    if (!Holds.any())
       continue;
     for (uint64_t &Half : Vector) {
       uint64_t Raw = std::exchange(Half, 0);
@@ -123,6 +145,17 @@ static uint64_t finished(uint64_t Value, Finish Last, unsigned Bits) {
   }
 }
 
+/// The instructions that \p Value takes as operand \p At of \p R: none if it is
+/// an immediate.
+static unsigned setupOf(const Row &R, unsigned At, Format Ty, uint64_t Value) {
+  static thread_local LLVMContext Context;
+  Constant *Splat = constantOf(Ty.in(Context), Value & maxUIntN(Ty.Bits));
+  Operation Op{&R, Splat->getType()};
+  Op.Operands.assign(R.numOperands(), PoisonValue::get(Op.Ty));
+  Op.Operands[At] = Splat;
+  return immediateOperand(Op) == At ? 0 : materialisationCost(*Splat);
+}
+
 Selector::Selector(const Expression &E, const Target &Machine)
     : E(E), Machine(Machine), Ty(E[E.Root].Ty) {
   for (const Node &N : E.Nodes) {
@@ -146,6 +179,10 @@ Selector::Selector(const Expression &E, const Target &Machine)
                    (N.Value | uint64_t(1) << (N.Ty.Bits / 2 - 1)) ==
                        maxUIntN(N.Ty.Bits / 2);
     HasProduct |= R && R->Cost > 1;
+    HasChoice |= N.Ty.isPredicate();
+    for (auto [At, Arg] : enumerate(N.Args))
+      Registers += R && E[Arg].Kind == Node::Literal && E[Arg].Ty.isPacked() &&
+                   setupOf(*R, At, E[Arg].Ty, E[Arg].Value);
     if (N.Kind == Node::Leaf && N.Ty.isPredicate())
       Governing = N.Value;
     else if (N.Kind == Node::Leaf)
@@ -159,9 +196,24 @@ Selector::Selector(const Expression &E, const Target &Machine)
   SplitsLanes |= CrossesLanes;
 }
 
+bool Selector::liftSource() {
+  Words W;
+  Lifter Lanes(E, W, 1);
+  Word First = Lanes.lanes(E.Root, 0, Ty.isPredicate() ? 1 : 64);
+  if (Lanes.failed())
+    return false;
+  Source = Tape(W, First);
+  Spent += W.size();
+  HasOpaque = Source.isOpaque();
+  return true;
+}
+
 const Selector::Test &Selector::test(unsigned Index) {
   while (Tests.size() <= Index) {
-    TestInput Input = bounded(E, testInput(E, Tests.size()));
+    TestInput Input = testInput(E, Tests.size());
+    if (size_t Edge = Tests.size() / 2; Edge < Edges.size())
+      Input[0][0] = Edges[Edge] - Tests.size() % 2;
+    Input = bounded(E, Input);
     Spent += 4 + Source.terms().size() / 32;
     Tests.push_back({Input, Source.run(Input.data())});
   }
@@ -203,11 +255,15 @@ void Selector::findConstants(unsigned Bits) {
   };
   Add(0);
   Add(1);
+  for (uint64_t Edge : Edges) {
+    Add(Edge);
+    Add(Edge - 1);
+  }
   for (const Node &N : E.Nodes) {
-    if (N.Kind != Node::Literal || !N.Ty.Lanes || N.Ty.isPredicate())
+    if (N.Kind != Node::Literal || N.Ty.isPredicate())
       continue;
     Add(N.Value);
-    if (Ty.isPredicate())
+    if (Ty.isPredicate() && Edges.empty())
       for (uint64_t Near : {N.Value + 1, N.Value - 1, -N.Value})
         Add(Near);
   }
@@ -245,6 +301,11 @@ bool Selector::mayUse(Entry &Instruction, unsigned Bits) const {
       (R.Cost == 1 && !Instruction.HasFloat && Source.multiplies()) ||
       !isLegal(R, Machine))
     return false;
+  if (Instruction.PassesOverNaNs &&
+      (HasChoice || none_of(E.Nodes, [](const Node &N) {
+         return N.Kind == Node::Row && passesOverNaNs(row(RowId(N.Value)));
+       })))
+    return false;
   // Indexed and complex forms come of permutes, and pairs of lanes of the
   // expression's own size must have met in it.
   if (!R.LaneWise &&
@@ -257,13 +318,28 @@ bool Selector::mayUse(Entry &Instruction, unsigned Bits) const {
   return Probe && Probe->isOpaque() == HasOpaque;
 }
 
+/// Its first two lanes are all that the next instruction's probe may need.
+uint64_t Selector::valueOfFirst(const Candidate &First, unsigned Index) {
+  unsigned Bits = First.Instruction->Result.Bits;
+  while (FirstValues.size() <= Index) {
+    uint64_t Lanes = outputOf(First, FirstValues.size(), 0);
+    if (First.Instruction->Kind->LaneWise && Bits < 64)
+      Lanes |= outputOf(First, FirstValues.size(), Bits) << Bits;
+    FirstValues.push_back(Lanes);
+  }
+  return FirstValues[Index];
+}
+
 /// What \p C makes of test \p Index from bit \p From on.
 uint64_t Selector::outputOf(const Candidate &C, unsigned Index, unsigned From) {
+  uint64_t OfFirst = C.First ? valueOfFirst(*C.First, Index) : 0;
   const TestInput &Input = test(Index).Input;
   Granule Operands[MaxOperands];
   unsigned At = 0;
   for (Operand V : C.Vectors) {
-    if (V.IsLeaf)
+    if (V.IsLeaf && V.Value == FirstResult)
+      Operands[At] = {OfFirst, 0};
+    else if (V.IsLeaf)
       Operands[At] = {Input[V.Value][0] >> From, Input[V.Value][1]};
     else
       Operands[At].fill(repeated(
@@ -288,16 +364,18 @@ unsigned Selector::priceOf(const Candidate &C) const {
                       Machine.has(R.Unpredicated);
   unsigned Extras = 0;
   for (auto [Index, V] : enumerate(C.Vectors))
-    if (!V.IsLeaf && Index && R.Immediate != ImmediateKind::None)
-      Unpredicated = true;
-    else
-      Extras += !V.IsLeaf;
-  Extras += !Unpredicated;
+    if (!V.IsLeaf) {
+      unsigned Setup =
+          setupOf(R, Index, C.Instruction->Operands[Index], V.Value);
+      Unpredicated |= !Setup;
+      Extras += std::min(Setup, 2U);
+    }
+  Extras += !Unpredicated && !E.HasPredicate;
   // The leaves come in order of how fit they are to be overwritten.
-  unsigned Moves = C.Vectors[0].IsLeaf ? C.Vectors[0].Value : 0;
+  unsigned Moves = C.Vectors[0].IsLeaf ? C.Vectors[0].Value % FirstResult : 0;
   return 128 * (R.Cost + C.Then.has_value()) + 32 * Extras + 8 * Moves +
          (R.Generic ? 0 : 2 + 2 * C.Instruction->hasImmediates()) +
-         (C.Instruction->Result != Ty);
+         (C.Instruction->Result != Ty) + (C.First ? priceOf(*C.First) : 0);
 }
 
 void Selector::consider(Candidate &C) {
@@ -305,11 +383,13 @@ void Selector::consider(Candidate &C) {
       C.Instruction ? C.Instruction->probe()->bits() : Source.bits();
   // The one lane of a lane-wise probe can be any, so the tests take turns.
   unsigned Stride =
-      C.Instruction && C.Instruction->Kind->LaneWise && Bits > 1 ? Bits : 0;
+      C.Instruction && C.Instruction->Kind->LaneWise && Bits > 1 && !C.First
+          ? Bits
+          : 0;
   uint64_t First = outputOf(C, 0, 0);
   auto Try = [&](std::optional<Finish> Last) {
     uint64_t Seen = maxUIntN(Last ? Ty.Bits : Bits);
-    for (unsigned Index = 0; Index < NumTests; ++Index) {
+    for (unsigned Index : seq(C.First ? NumPairTests : NumTests)) {
       unsigned From = Index * Stride % 64;
       uint64_t Got = Index ? outputOf(C, Index, From) : First;
       if (Last)
@@ -357,11 +437,10 @@ void Selector::assign(Candidate &C, unsigned Unused, unsigned NumConstants) {
           Leaf < C.Vectors.back().Value))
       With({true, Leaf});
 
-  // A constant that needs a register must save more than an instruction.
   bool IsImmediate =
       R.Immediate != ImmediateKind::None && (Left == 1 || !R.Commutes);
-  if (Left == unsigned(popcount(Unused)) || R.Cost >= Work ||
-      (R.Commutes && Left == 2))
+  if (Left == unsigned(popcount(Unused)) || R.Cost > Work ||
+      R.Cost >= Work + Registers || (R.Commutes && Left == 2))
     return;
   unsigned Bits = Instruction.Operands[At].Bits;
   if (R.Immediate == ImmediateKind::Shift && Left == 1) {
@@ -377,8 +456,10 @@ void Selector::assign(Candidate &C, unsigned Unused, unsigned NumConstants) {
   bool Any = !NumConstants && Instruction.immediates().size() == 1 &&
              Instruction.NumVectors == unsigned(popcount(DataLeaves)) + 1 &&
              (R.Cost == 1 || HasProduct) &&
-             (IsImmediate || (Left == 1 && R.Cost + 2 < Work) ||
-              (Left == 1 && R.Cost + 1 < Work && R.LaneWise));
+             (IsImmediate || Ty.isPredicate() ||
+              // A constant in a register must save more than an instruction.
+              (Left == 1 &&
+               (R.Cost > 1 || R.Cost + 1 + !R.LaneWise < Work + Registers)));
   unsigned Count = Any ? Constants.size() : R.Cost > 1 && Left == 1 ? 2 : 1;
   if (NumConstants && !R.Accumulates.Operands.contains('a'))
     return;
@@ -386,11 +467,13 @@ void Selector::assign(Candidate &C, unsigned Unused, unsigned NumConstants) {
     With({false, Value});
 }
 
-std::optional<Expression> Selector::proved(const Candidate &C) {
-  Expression Both = E;
+unsigned Selector::write(Expression &Into, const Candidate &C) const {
+  unsigned First = C.First ? write(Into, *C.First) : 0;
   auto NodeOf = [&](Operand V, Format As) {
-    return V.IsLeaf ? Both.cast(E.Leaves[V.Value].Node, As)
-                    : Both.literal(As, V.Value);
+    if (!V.IsLeaf)
+      return Into.literal(As, V.Value);
+    return Into.cast(V.Value == FirstResult ? First : E.Leaves[V.Value].Node,
+                     As);
   };
   unsigned New;
   if (C.Instruction) {
@@ -399,18 +482,17 @@ std::optional<Expression> Selector::proved(const Candidate &C) {
     for (Operand V : C.Vectors)
       Args.push_back(NodeOf(V, Types[Args.size()]));
     for (uint64_t Value : C.Immediates)
-      Args.push_back(Both.literal(Types[Args.size()], Value));
-    New = Both.apply(C.Instruction->Kind->Id, C.Instruction->Result, Args);
+      Args.push_back(Into.literal(Types[Args.size()], Value));
+    New = Into.apply(C.Instruction->Kind->Id, C.Instruction->Result, Args);
   } else {
     New = NodeOf(C.Vectors[0], Ty);
   }
-  if (C.Then) {
-    SmallVector<unsigned, 2> Args{Both.cast(New, Ty)};
-    if (C.Then->Kind != RowId::Not)
-      Args.push_back(Both.literal(Ty, C.Then->Constant));
-    New = Both.apply(C.Then->Kind, Ty, Args);
-  }
-  return proved(std::move(Both), New);
+  if (!C.Then)
+    return New;
+  SmallVector<unsigned, 2> Args{Into.cast(New, Ty)};
+  if (C.Then->Kind != RowId::Not)
+    Args.push_back(Into.literal(Ty, C.Then->Constant));
+  return Into.apply(C.Then->Kind, Ty, Args);
 }
 
 std::optional<Expression> Selector::proved(Expression Both, unsigned New) {
@@ -421,21 +503,39 @@ std::optional<Expression> Selector::proved(Expression Both, unsigned New) {
     New = Both.apply(Prim::P_select, Made, {Lanes, New, Both.literal(Made, 0)});
   }
   New = Both.cast(New, Ty);
-  if (!refines(Both, E.Root, New, Machine.VScales, Spent))
+  // What is known of a leaf need not hold once it is frozen.
+  bool MayFreeze =
+      none_of(E.Leaves, [](auto &Leaf) { return Leaf.Holds.any(); });
+  if (!refines(Both, E.Root, New, Machine.VScales, Spent,
+               MayFreeze ? &Both.FreezesLeaves : nullptr))
     return std::nullopt;
   Both.Root = New;
   return Both;
 }
 
-std::optional<Expression> Selector::run() {
-  Words W;
-  Lifter Lanes(E, W, 1);
-  Word First = Lanes.lanes(E.Root, 0, Ty.isPredicate() ? 1 : 64);
-  if (Lanes.failed())
+std::optional<Expression> Selector::bestProved() {
+  stable_sort(Passed, [](const Candidate &A, const Candidate &B) {
+    auto Length = [](const Candidate &C) {
+      return C.Instruction ? C.Instruction->probe()->terms().size() : 0;
+    };
+    return std::pair(A.Price, Length(A)) < std::pair(B.Price, Length(B));
+  });
+  for (const Candidate &C : ArrayRef(Passed).take_front(MaxProofs)) {
+    if (Spent > MaxProofWork)
+      break;
+    Expression Both = E;
+    unsigned New = write(Both, C);
+    if (std::optional<Expression> Better = proved(std::move(Both), New))
+      return Better;
+  }
+  return std::nullopt;
+}
+
+std::optional<Expression> Selector::findOne() {
+  if (!liftSource())
     return std::nullopt;
-  Source = Tape(W, First);
-  Spent += W.size();
-  HasOpaque = Source.isOpaque();
+  if (Ty.isPredicate() && DataLeaves == 1 && !HasOpaque)
+    Edges = edgesOf(E, Source, Spent);
   findFinishes();
 
   Candidate Plain{nullptr, {{false, test(0).Output & maxUIntN(Ty.Bits)}}};
@@ -446,7 +546,7 @@ std::optional<Expression> Selector::run() {
       consider(Plain);
     }
   unsigned Tried = Widths;
-  if (Work > 2 && isPowerOf2_32(Widths))
+  if (Work + Permutes > 2 && isPowerOf2_32(Widths))
     Tried |= (SplitsLanes ? Widths >> 1 : 0) | (CrossesLanes ? Widths << 1 : 0);
   for (unsigned Bits = 8; Bits <= 64; Bits *= 2) {
     if (!(Tried & Bits))
@@ -457,14 +557,16 @@ std::optional<Expression> Selector::run() {
         assign(C, DataLeaves, 0);
   }
 
-  stable_sort(Passed, [](const Candidate &A, const Candidate &B) {
-    return A.Price < B.Price;
-  });
-  for (const Candidate &C : ArrayRef(Passed).take_front(MaxProofs))
-    if (std::optional<Expression> Better = proved(C))
-      return Better;
+  if (std::optional<Expression> Better = bestProved())
+    return Better;
   if (HasOpaque || Source.multiplies())
     return std::nullopt;
+  if (Edges.size() == 2 && Work >= 2 && Work + Registers > 2 && !HasFloat) {
+    Expression Range = E;
+    unsigned New = appendRangeTest(Range, Source, Edges);
+    if (std::optional<Expression> Better = proved(std::move(Range), New))
+      return Better;
+  }
   Expression Both = E;
   std::optional<unsigned> New = Ty.isPredicate()
                                     ? appendSetTest(Both, Source, Work, Machine)
@@ -472,18 +574,129 @@ std::optional<Expression> Selector::run() {
   return New ? proved(std::move(Both), *New) : std::nullopt;
 }
 
-const Expression *cheaperEqual(const Expression &E, const Target &Machine,
-                               Allowance &Spare) {
-  constexpr size_t MaxRemembered = 1 << 14;
-  struct Answer {
-    std::unique_ptr<Expression> Better;
-    unsigned Work;
+/// Longer integer code is seldom two instructions unless it repeats itself: it
+/// reads a value twice, or does the same to two.
+bool Selector::mayBePair() const {
+  SmallDenseSet<uint64_t, 32> Met;
+  bool Repeats = false;
+  for (const Node &N : E.Nodes) {
+    if (N.Kind == Node::Row && row(RowId(N.Value)).Cost &&
+        (N.Ty.isPredicate() || !row(RowId(N.Value)).LaneWise))
+      Repeats |= !Met.insert(Make_64(1, N.Value)).second;
+    for (unsigned Arg : N.Args)
+      Repeats |= E[Arg].Ty.isPacked() && !Met.insert(Arg).second;
+  }
+  return Work > 2 && !HasFloat && Repeats;
+}
+
+bool Selector::mayPair(Entry &Instruction) const {
+  const Row &R = *Instruction.Kind;
+  if (Instruction.HasFloat || Instruction.hasImmediates() ||
+      R.Cost + 1 >= Work || (R.Cost > 1 && !HasProduct) ||
+      !isLegal(R, Machine) ||
+      (R.LaneWise ? Instruction.NumVectors > 2 : !SplitsLanes))
+    return false;
+  const Tape *Probe = Instruction.probe();
+  return Probe && !Probe->isOpaque() &&
+         (R.Cost == 1 || (Probe->multiplies() && Source.multiplies()));
+}
+
+/// Calls \p Visit with each way to give \p C its remaining operands from the
+/// set \p Choices that uses all of \p Unused. A compare may end with a
+/// constant.
+template <class Callback>
+void Selector::assignLeaves(Candidate &C, unsigned Choices, unsigned Unused,
+                            Callback Visit) {
+  const Entry &Instruction = *C.Instruction;
+  unsigned At = C.Vectors.size(), Left = Instruction.NumVectors - At;
+  if (Left < unsigned(popcount(Unused)))
+    return;
+  if (!Left)
+    return Visit();
+  auto With = [&](Operand V, unsigned Used) {
+    C.Vectors.push_back(V);
+    assignLeaves(C, Choices & ~Used, Unused & ~Used, Visit);
+    C.Vectors.pop_back();
   };
+  for (unsigned Leaf = 0; Leaf <= FirstResult; ++Leaf) {
+    bool Fits = Leaf == FirstResult ? C.First &&
+                                          C.First->Instruction->Result ==
+                                              Instruction.Operands[At] &&
+                                          (Instruction.Kind->LaneWise || !At)
+                                    : true;
+    if (Choices >> Leaf & 1 && Fits &&
+        !(Instruction.Kind->Commutes && Left == 1 && C.Vectors.back().IsLeaf &&
+          (Leaf + 1) % (FirstResult + 1) <
+              (C.Vectors.back().Value + 1) % (FirstResult + 1)))
+      With({true, Leaf}, 1 << Leaf);
+  }
+  if (Instruction.Result.isPredicate())
+    for (uint64_t Value : Constants)
+      With({false, Value}, 0);
+}
+
+std::optional<Expression> Selector::findPair() {
+  if (!liftSource() || HasOpaque)
+    return std::nullopt;
+  SmallVector<Entry *, 128> Inner, Outer;
+  for (unsigned Bits = 8; Bits <= 64; Bits *= 2) {
+    if (!(Widths & Bits))
+      continue;
+    if (Constants.empty())
+      findConstants(Bits);
+    for (Entry &Each : entriesOf(Bits)) {
+      if (!mayPair(Each))
+        continue;
+      if (Each.Result.isPacked() && Each.NumVectors <= 2)
+        Inner.push_back(&Each);
+      // Across lanes, the second converts the first or goes on with its work.
+      if (Each.Result.isPredicate() == Ty.isPredicate() &&
+          (Each.Kind->LaneWise || Each.NumVectors == 1 ||
+           (Each.ChangesSize && Each.Operands[0] == Each.Result)))
+        Outer.push_back(&Each);
+    }
+  }
+  for (Entry *Each : Inner) {
+    Candidate Start{Each};
+    assignLeaves(Start, DataLeaves, 0, [&] {
+      const Candidate &First = Firsts.emplace_back(Start);
+      FirstValues.clear();
+      unsigned Unused = DataLeaves | 1 << FirstResult;
+      for (Operand V : First.Vectors)
+        Unused &= ~(1 << V.Value);
+      for (Entry *Next : Outer) {
+        unsigned Cost = Each->Kind->Cost + Next->Kind->Cost;
+        if (Spent > MaxPairWork || Cost >= Work ||
+            (Cost == 2 && Source.multiplies()) ||
+            (Next->Kind->LaneWise && !Each->Kind->LaneWise))
+          continue;
+        Candidate Second{Next};
+        Second.First = &First;
+        assignLeaves(Second, DataLeaves | 1 << FirstResult, Unused,
+                     [&] { consider(Second); });
+      }
+    });
+  }
+  return bestProved();
+}
+
+namespace {
+struct Answer {
+  std::unique_ptr<Expression> Better;
+  unsigned Work;
+  uint64_t Question;
+};
+} // namespace
+
+static const Answer &answerTo(const Expression &E, const Target &Machine,
+                              bool AsPair) {
+  constexpr size_t MaxRemembered = 1 << 14;
   static thread_local StringMap<Answer> Answers;
   SmallString<256> Key;
   for (unsigned Each = 0; Each < unsigned(Extension::Never); ++Each)
     Key.push_back(Machine.has(Extension(Each)));
-  Key.push_back(char(Machine.MayStream << 1 | Machine.DefaultFloat));
+  Key.push_back(
+      char(AsPair << 2 | Machine.MayStream << 1 | Machine.DefaultFloat));
   Key.push_back(char(Machine.VScales.size()));
   Key.append(Machine.VScales.begin(), Machine.VScales.end());
   E.describe(Key);
@@ -493,11 +706,29 @@ const Expression *cheaperEqual(const Expression &E, const Target &Machine,
   Answer &Known = It->second;
   if (IsNew) {
     Selector Search(E, Machine);
-    if (std::optional<Expression> Better = Search.run())
+    if (std::optional<Expression> Better =
+            AsPair ? Search.findPair() : Search.findOne())
       Known.Better = std::make_unique<Expression>(std::move(*Better));
     Known.Work = Search.Spent;
+    Known.Question = xxh3_64bits(Key);
   }
-  Spare.spendOnce(xxh3_64bits(Key), Known.Work);
+  return Known;
+}
+
+const Expression *cheaperEqual(const Expression &E, const Target &Machine,
+                               Allowance &Spare) {
+  const Answer &Known = answerTo(E, Machine, /*AsPair=*/false);
+  Spare.spendOnce(Known.Question, Known.Work);
+  return Known.Better.get();
+}
+
+const Expression *cheaperPair(const Expression &E, const Target &Machine,
+                              Allowance &Spare) {
+  if (!Spare.mayTryPair() || !Selector(E, Machine).mayBePair())
+    return nullptr;
+  const Answer &Known = answerTo(E, Machine, /*AsPair=*/true);
+  if (!Known.Better)
+    Spare.pairFailed();
   return Known.Better.get();
 }
 

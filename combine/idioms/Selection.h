@@ -16,6 +16,9 @@ namespace svefold {
 /// until the next call on this thread.
 const Expression *cheaperEqual(const Expression &E, const Target &Machine,
                                Allowance &Spare);
+/// The same, where it takes two instructions of which one reads the other.
+const Expression *cheaperPair(const Expression &E, const Target &Machine,
+                              Allowance &Spare);
 
 } // namespace svefold
 

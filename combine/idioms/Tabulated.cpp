@@ -121,6 +121,60 @@ std::optional<unsigned> appendLogic(Expression &E, const Tape &Source,
   return Nodes.back();
 }
 
+/// The answer of \p Test for \p Value in its first lane, which is active.
+static bool answerFor(const Tape &Test, uint64_t Value) {
+  TestInput Input = {Granule{Value, 0}, Granule{~uint64_t(0), 0}};
+  return Test.run(Input.data());
+}
+
+SmallVector<uint64_t, 4> edgesOf(const Expression &E, const Tape &Source,
+                                 unsigned &Spent) {
+  constexpr size_t MaxEdges = 4;
+  uint64_t Ones = maxUIntN(E[E.Leaves[0].Node].Ty.Bits), Sign = Ones / 2 + 1;
+  SmallVector<uint64_t, 32> Values{0, Sign - 1, Sign, Ones};
+  for (const Expression::Node &N : E.Nodes)
+    if (N.Kind == Expression::Node::Literal && !N.Ty.isPredicate())
+      for (uint64_t Value : {N.Value, N.Value + 1, -N.Value, Sign - N.Value})
+        Values.push_back(Value & Ones);
+  sort(Values);
+  Values.erase(unique(Values), Values.end());
+  auto Answer = [&](uint64_t Value) {
+    Spent += 1 + Source.terms().size() / 8;
+    return answerFor(Source, Value);
+  };
+  SmallVector<uint64_t, 4> Edges;
+  bool Last = Answer(Ones);
+  for (auto [Index, Value] : enumerate(Values)) {
+    if (Answer(Value) == Last)
+      continue;
+    if (Edges.size() == MaxEdges)
+      return {};
+    uint64_t Below = Index ? Values[Index - 1] : 0, Above = Value;
+    while (Above - Below > 1) {
+      uint64_t Middle = Below + (Above - Below) / 2;
+      (Answer(Middle) == Last ? Below : Above) = Middle;
+    }
+    Edges.push_back(Above);
+    Last = !Last;
+  }
+  return Edges;
+}
+
+unsigned appendRangeTest(Expression &E, const Tape &Source,
+                         ArrayRef<uint64_t> Edges) {
+  Format Ty = E[E.Leaves[0].Node].Ty.integer();
+  // The shorter of the two stretches has the smaller immediate.
+  uint64_t From = Edges[0], To = Edges[1];
+  if (To - From > uint64_t(maxIntN(Ty.Bits)))
+    std::swap(From, To);
+  unsigned Offset = E.apply(
+      RowId::Sub, Ty, {E.cast(E.Leaves[0].Node, Ty), E.literal(Ty, From)});
+  unsigned Last = E.literal(Ty, To - From - 1);
+  return answerFor(Source, From)
+             ? E.apply(RowId::CmpHs, Ty.predicate(), {Last, Offset})
+             : E.apply(RowId::CmpHi, Ty.predicate(), {Offset, Last});
+}
+
 /// A vector that has just \p Members in each 128 bits, as a splat if they fit.
 static unsigned appendSet(Expression &E, Format Ty,
                           SmallVector<uint64_t, 16> Members) {
@@ -160,8 +214,7 @@ std::optional<unsigned> appendSetTest(Expression &E, const Tape &Source,
           Values.insert(uint16_t((N.Value >> At) + Near - Ty.Lanes));
   SmallVector<uint64_t, 16> Sides[2];
   for (uint64_t Value : Values) {
-    TestInput Input = {Granule{Value, 0}, Granule{~uint64_t(0), 0}};
-    Sides[Source.run(Input.data())].push_back(Value);
+    Sides[answerFor(Source, Value)].push_back(Value);
     if (std::min(Sides[0].size(), Sides[1].size()) > Ty.Lanes)
       return std::nullopt;
   }

@@ -7,11 +7,13 @@
 #include "combine/idioms/Compare.h"
 #include "combine/idioms/Cuts.h"
 #include "combine/idioms/Refinement.h"
+#include "intrinsics/analysis/Facts.h"
 #include "intrinsics/analysis/Masks.h"
-#include "llvm/IR/ConstantRange.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace svefold {
 
@@ -113,32 +115,110 @@ static Value *comparedReduction(Site &At) {
   return nullptr;
 }
 
+/// A sum of lanes that are each 0 or one other value is a count.
+static Value *sumOfFlags(Site &At) {
+  std::optional<Reduction> R = asReduction(At.Op, At.Machine);
+  if (!R || !R->isSum() || !mayBeBounded(R->Vector))
+    return nullptr;
+  Facts Known = factsOf(R->Vector, R->Mask);
+  bool IsNegative = Known.Range.getMinSignedBits() == 1;
+  APInt Set = IsNegative ? APInt::getAllOnes(Known.Bits.getBitWidth())
+                         : ~Known.Bits.Zero;
+  if (!IsNegative && !Set.isPowerOf2())
+    return nullptr;
+  Type *Ty = R->Vector->getType();
+  Value *Lanes = buildGovernedCompare(
+      At, {CmpInst::ICMP_NE, R->Vector, Constant::getNullValue(Ty), R->Mask});
+  if (!Lanes)
+    return nullptr;
+  Value *Count =
+      At.build(RowId::CntP, At.Inst.getType(), {maskOrAll(R->Mask, Ty), Lanes});
+  return Set.isOne()
+             ? Count
+             : At.B.CreateMul(Count, R->ofOneLane(At.B, At.B.getInt(Set)));
+}
+
+/// The reduction that, of lanes with the bits of \p Flip flipped, gives what
+/// \p R does with those bits flipped.
+static const Row *mirrored(const Reduction &R, const APInt &Flip) {
+  RecurKind Kind = R.recurrence();
+  auto Swap = [&](RecurKind A, RecurKind B) {
+    Kind = Kind == A ? B : Kind == B ? A : Kind;
+  };
+  if (R.isMinMax() && (Flip.isSignMask() || Flip.isMaxSignedValue())) {
+    Swap(RecurKind::SMax, RecurKind::UMax);
+    Swap(RecurKind::SMin, RecurKind::UMin);
+  }
+  if (Flip.isAllOnes() || (R.isMinMax() && Flip.isMaxSignedValue())) {
+    Swap(RecurKind::SMax, RecurKind::SMin);
+    Swap(RecurKind::UMax, RecurKind::UMin);
+    Swap(RecurKind::And, RecurKind::Or);
+  }
+  const Row *Other = find_if(rows(), [&](const Row &Each) {
+    return Each.Reduces && row(*Each.Reduces).Accumulates.Kind == Kind;
+  });
+  return Kind == R.recurrence() ? nullptr : Other;
+}
+
+/// Sets that lack a minimum or an unsigned order flip bits before and after.
+static Value *reductionOfFlipped(Site &At) {
+  Value *Reduced;
+  const APInt *Flip;
+  if (!match(&At.Inst, m_Xor(m_Value(Reduced), m_APInt(Flip))))
+    return nullptr;
+  std::optional<Reduction> R = soleReduction(At, Reduced);
+  std::optional<Operation> Step =
+      R && !R->isSum() ? matchOperation(R->Vector) : std::nullopt;
+  if (!Step || !isSubset(R->Mask, Step->Predicate) ||
+      !(Step->is(RowId::Not)
+            ? Flip->isAllOnes()
+            : Step->is(RowId::Eor) &&
+                  match(Step->Operands[1], m_SpecificInt(*Flip))))
+    return nullptr;
+  R->Kind = mirrored(*R, *Flip);
+  return R->Kind ? R->of(At, R->Mask, Step->Operands[0]) : nullptr;
+}
+
 static Value *reductionAbsorbsStep(Site &At) {
   std::optional<Reduction> R = asReduction(At.Op, At.Machine);
   auto *Vector = R ? dyn_cast<Instruction>(R->Vector) : nullptr;
   if (!Vector || At.Spare->isSpent() || !Vector->hasOneUse() ||
       !R->element()->isIntegerTy() || !isAllTrue(R->Mask))
     return nullptr;
-  Prim Step = row(R->step()).Meaning->prim();
+  auto TotalOf = [](const Row &Kind) {
+    return Total{row(*Kind.Reduces).Meaning->prim(), Kind.Signed};
+  };
   unsigned Own = R->element()->getIntegerBitWidth();
+  // A sum that is truncated may wrap on the way.
+  auto *Narrowed =
+      At.Inst.hasOneUse() ? dyn_cast<TruncInst>(At.Inst.user_back()) : nullptr;
+  unsigned Width = R->isSum() && Narrowed && !Narrowed->getNoWrapKind()
+                       ? Narrowed->getType()->getIntegerBitWidth()
+                       : At.Inst.getType()->getIntegerBitWidth();
+  const Row *OtherSign =
+      R->isSum() ? &row(R->Kind->Signed ? RowId::UAddV : RowId::SAddV)
+                 : mirrored(*R, APInt::getSignMask(Own));
   Value *Result = nullptr;
   Cuts(*Vector, nullptr, At.Machine).forEach({1, false}, [&](const Cut &Steps) {
     if (Steps.Leaves.size() != 1)
       return false;
     constexpr unsigned WorkPerCut = 2000;
     At.Spare->spend(WorkPerCut);
-    // Only sums take lanes of another size or sign.
     unsigned Widest = std::min<unsigned>(Own, Steps.Computes[0].Ty.Bits);
-    for (unsigned Bits = R->isSum() ? 8 : Own; Bits <= Widest; Bits *= 2)
-      for (const Row &Other : {row(RowId::UAddV), row(RowId::SAddV)}) {
-        const Row &Made = R->isSum() ? Other : *R->Kind;
-        if (!keepsTotal(Steps.Computes, {Step, R->Kind->Signed},
-                        {Step, Made.Signed}, Bits, At.Machine.VScales))
+    for (unsigned Bits = 8; Bits <= Widest; Bits *= 2)
+      for (const Row *Made : {R->Kind, OtherSign}) {
+        // The two orders agree only on lanes that were extended with zeros.
+        if (!Made ||
+            (Made != R->Kind && !R->isSum() && (Bits == Own || Made->Signed)) ||
+            !keepsTotal(Steps.Computes, TotalOf(*R->Kind), TotalOf(*Made), Bits,
+                        Width, At.Machine.VScales))
           continue;
         Type *Ty = Format::packed(Bits).in(At.B.getContext());
         Value *Lanes = At.B.CreateBitCast(Steps.Leaves[0], Ty);
-        Result = At.build(Made.Id, At.Inst.getType(),
-                          {maskOrAll(nullptr, Ty), Lanes});
+        Value *Narrow = At.build(
+            Made->Id, R->isSum() ? At.Inst.getType() : Ty->getScalarType(),
+            {maskOrAll(nullptr, Ty), Lanes});
+        Result = At.B.CreateIntCast(Narrow, At.Inst.getType(), Made->Signed);
         return true;
       }
     return false;
@@ -151,6 +231,12 @@ ArrayRef<Fold> totalFolds() {
       {{"compared_reduction", "reduce",
         "maxv(pg, x) > c, orv(pg, x) != 0 ... -> ptest_any of a compare"},
        comparedReduction},
+      {{"sum_of_flags", "reduce",
+        "addv(pg, x) -> c * cntp(x != 0) if each lane is 0 or c"},
+       sumOfFlags},
+      {{"reduce_flipped", "reduce",
+        "~maxv(pg, not(x)) -> minv(pg, x); likewise with sign bits flipped"},
+       reductionOfFlipped},
       {{"reduction_absorbs_step", "idioms",
         "reduce(lanes of x joined in groups) -> reduce(x)"},
        reductionAbsorbsStep,

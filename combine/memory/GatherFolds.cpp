@@ -3,6 +3,7 @@
 
 #include "combine/Folds.h"
 #include "combine/memory/Series.h"
+#include "intrinsics/analysis/Masks.h"
 #include "intrinsics/analysis/Neighbours.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -227,6 +228,25 @@ static Value *simplerOffsets(Site &At) {
   return A->reindexed(At.B);
 }
 
+static Value *repeated(Site &At) {
+  const std::optional<Access> &Load = At.Accessed;
+  if (!Load || Load->isStore() || Load->Shape != Access::Indexed ||
+      Load->Mask || !Load->Pointer || Load->Displacement ||
+      Load->Ty != At.Inst.getType() || !isPacked(Load->Ty))
+    return nullptr;
+  unsigned Lanes = lanesPerGranule(Load->Ty);
+  for (unsigned VScale : At.Machine.VScales) {
+    std::optional<LaneValues> Offsets = knownLanes(Load->Offsets, VScale);
+    if (!Offsets || !all_of(seq(Lanes * VScale), [&](unsigned I) {
+          return laneAt(*Offsets, I) ==
+                     I % Lanes * Load->size() / Load->Scale &&
+                 Load->size() % Load->Scale == 0;
+        }))
+      return nullptr;
+  }
+  return Load->loadQuadword(At.B, Load->Pointer);
+}
+
 ArrayRef<Fold> gatherFolds() {
   static const Fold Folds[] = {
       {{"gather_contiguous", "gather",
@@ -241,6 +261,9 @@ ArrayRef<Fold> gatherFolds() {
       {{"gather_uniform", "gather",
         "gather(m, splat(i)) -> splat(m[i]); scatter -> m[i] = last lane"},
        uniform},
+      {{"gather_repeated", "gather",
+        "gather(m, the lane numbers within each 128 bits) -> ld1rq(m)"},
+       repeated},
       {{"gather_structure", "gather",
         "gathers or scatters of all of 2 to 4 fields -> ldN or stN"},
        structured},

@@ -6,6 +6,7 @@
 #include "intrinsics/analysis/Masks.h"
 #include "intrinsics/analysis/Neighbours.h"
 #include "intrinsics/analysis/Order.h"
+#include "intrinsics/analysis/While.h"
 #include "llvm/Analysis/ConstantFolding.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
@@ -178,6 +179,18 @@ static Value *laneOfLoad(Site &At) {
       emitAddress(At.B, Load->Pointer, {{}, Index * Load->size()}));
 }
 
+/// The half of \p Mask that an unpack reads, if that takes no more to make.
+static Value *unpackedMask(Site &At, Value *Mask, bool High) {
+  Type *Ty = shapeType('P', At.Inst.getType());
+  if (isKnown(Mask))
+    return At.build(High ? RowId::PUnpkHi : RowId::PUnpkLo, Ty, Mask);
+  std::optional<While> Range = matchWhile(Mask);
+  if (High || !Range || !Range->countsUpBelow() || !Mask->hasOneUse())
+    return nullptr;
+  return At.build(Range->Signed ? RowId::WhileLt : RowId::WhileLo, Ty,
+                  {Range->Low, Range->High});
+}
+
 static Value *unpackOfLoad(Site &At) {
   std::optional<Shuffle> Unpack =
       isPermute(&At.Inst) ? matchShuffle(&At.Inst) : std::nullopt;
@@ -190,6 +203,8 @@ static Value *unpackOfLoad(Site &At) {
     Signed = false;
   else if (Signed)
     match(Narrow, m_SExt(m_Value(Loaded)));
+  if (Loaded == Narrow)
+    match(Narrow, m_ElementWiseBitCast(m_Value(Loaded)));
   std::optional<Access> Load = matchVectorLoad(Loaded);
   unsigned Lanes = lanesPerGranule(At.Inst.getType());
   auto Unpacks = [](User *U) {
@@ -199,17 +214,21 @@ static Value *unpackOfLoad(Site &At) {
   };
   if (!Load || Load->Shape != Access::Contiguous || Load->NonTemporal ||
       Narrow->hasNUsesOrMore(3) || !all_of(Narrow->users(), Unpacks) ||
-      (Loaded != Narrow && !Loaded->hasOneUse()) ||
-      !accessesFirst(*Load, At.Machine, 0,
-                     (Narrow->hasOneUse() ? Unpack->Amount + 1 : 2) * Lanes))
+      (Loaded != Narrow && !Loaded->hasOneUse()))
     return nullptr;
   IRBuilderBase::InsertPointGuard Guard(At.B);
   At.B.SetInsertPoint(Load->Inst);
+  Value *Mask = nullptr;
+  if (!accessesFirst(*Load, At.Machine, 0,
+                     (Narrow->hasOneUse() ? Unpack->Amount + 1 : 2) * Lanes) &&
+      !(Narrow->hasOneUse() && splatBits(Load->Inactive) == 0U &&
+        (Mask = unpackedMask(At, Load->Mask, Unpack->Amount))))
+    return nullptr;
   Value *From = emitAddress(At.B, Load->Pointer,
                             {{}, 0, Unpack->Amount * Lanes * Load->size()});
-  return At.B.CreateIntCast(
-      Load->load(At.B, vectorOf(Load->Ty->getScalarType(), Lanes), From),
-      At.Inst.getType(), Signed);
+  Type *Half = vectorOf(At.B.getIntNTy(8 * Load->size()), Lanes);
+  return At.B.CreateIntCast(Load->load(At.B, Half, From, Mask),
+                            At.Inst.getType(), Signed);
 }
 
 /// A load zeroes its inactive lanes for nothing.

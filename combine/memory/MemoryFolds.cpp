@@ -110,13 +110,21 @@ static Value *fromSameBytes(Site &At, const Access &Load,
   const Linear &Distance = Source.Distance;
   if (Load.Shape == Access::Scalar) {
     // A scalar load is as cheap as moving a lane, and frees the vector.
-    if (!isPacked(Source.Ty) || Distance.PerVScale ||
-        Distance.Fixed % Load.size() || Distance.Fixed >= 64 ||
+    bool IsLast = isLocal(Load) && Distance.PerVScale == 16 &&
+                  int64_t(Distance.Fixed) == -Load.size();
+    if (!isPacked(Source.Ty) || Distance.Fixed % Load.size() ||
+        (!IsLast && (Distance.PerVScale || Distance.Fixed >= 64)) ||
         Source.Parts != 1 || hasSiblings(Load))
       return nullptr;
-    return B.CreateExtractElement(
-        B.CreateBitCast(Source.Stored[0], vectorOf(Load.Ty, 16 / Load.size())),
-        Distance.Fixed / Load.size());
+    Type *Ty = vectorOf(Load.Ty, 16 / Load.size());
+    Value *Lanes = B.CreateBitCast(Source.Stored[0], Ty);
+    if (!IsLast)
+      return B.CreateExtractElement(Lanes, Distance.Fixed / Load.size());
+    At.IsSureToPay = true;
+    return row(RowId::LastB).accepts(Ty)
+               ? At.build(RowId::LastB, Load.Ty,
+                          {maskOrAll(nullptr, Ty), Lanes})
+               : nullptr;
   }
   if (!isPacked(Source.Ty) || !isPacked(Load.Ty) || Load.Parts != 1 ||
       Load.Shape == Access::Indexed || Distance.Fixed ||

@@ -112,6 +112,17 @@ static Value *permuteIsLane(Site &At) {
   return Ty->isVectorTy() ? At.build(RowId::Dup, Ty, {Scalar}) : Scalar;
 }
 
+static Value *firstLaneSet(Site &At) {
+  auto *Set = dyn_cast<InsertElementInst>(&At.Inst);
+  std::optional<Operation> Slide =
+      Set && splatBits(Set->getOperand(2)) == 0U
+          ? matchOperation(Set->getOperand(0), RowId::Insr)
+          : std::nullopt;
+  return Slide ? At.build(RowId::Insr, Slide->Ty,
+                          {Slide->Operands[0], Set->getOperand(1)})
+               : nullptr;
+}
+
 ArrayRef<Fold> permuteFolds() {
   static const Fold Folds[] = {
       {{"permute_is_value", "permute",
@@ -123,6 +134,9 @@ ArrayRef<Fold> permuteFolds() {
       {{"permutes_as_one", "permute",
         "permutes that equal a simpler one -> that"},
        permutesAsOne},
+      {{"first_lane_set", "permute",
+        "insr(x, s) with lane 0 set to t -> insr(x, t)"},
+       firstLaneSet},
   };
   return Folds;
 }

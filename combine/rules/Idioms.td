@@ -5,6 +5,8 @@
 def halved_difference_is_hadd : Rule<
     (Add (Lsr (Sub $x, (UMulH $x, $y)), 1), (UMulH $x, $y):$high), (UHAdd $x, $high)>;
 
+def sign_bit_of_mask : Rule<(And (Asr $x, (sub width, 1)), 1), (Lsr $x, (sub width, 1))>;
+
 // A smeared sign is a mask, so what it selects is a merge.
 foreach op = [Add, Sub, Orr, Eor] in
   def NameOf<op>.Text # "_if_negative" : Rule<
@@ -21,3 +23,15 @@ foreach convert = [SCvtF, UCvtF] in {
   def NameOf<convert>.Text # "_of_halves_fused" : Rule<(FMla low_half, high_half, imm:$scale), (UCvtF $x), exact>;
   def NameOf<convert>.Text # "_of_halves" : Rule<(FAdd low_half, (FMul high_half, imm:$scale)), (UCvtF $x), exact>;
 }
+
+// A whole number that was rounded the wrong way is one off. Rounding up from
+// anything but a truncation would lose the sign of a zero.
+multiclass StepsTo<Row goal, dag wrong_way, dag whole, int step> {
+  def _add : Rule<(Sel wrong_way, (FAdd whole, step), whole), (goal $x)>;
+  def _sub : Rule<(Sel wrong_way, (FSub whole, !sub(0, step)), whole), (goal $x)>;
+}
+foreach round = [FRintZ, FRintN, FRintA, FRintI, FRintX] in
+  defm "floor_from_" # NameOf<round>.Text : StepsTo<FRintM, (FCmpGt (round $x), $x), (round $x), -1>;
+defm ceiling_from_frintz : StepsTo<FRintP, (FCmpGt $x, (FRintZ $x)), (FRintZ $x), 1>;
+
+def widen_half_twice : Rule<(FCvtF64F32 (FCvtF32F16 $x)), (FCvtF64F16 $x)>;

@@ -3,11 +3,13 @@
 #include "combine/Folds.h"
 #include "combine/Site.h"
 #include "combine/select/Registers.h"
+#include "intrinsics/Evaluate.h"
 #include "intrinsics/analysis/Cost.h"
-#include "intrinsics/analysis/Predicates.h"
+#include "intrinsics/analysis/Masks.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/PatternMatch.h"
+#include "llvm/Support/KnownBits.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
@@ -90,10 +92,68 @@ static Value *invertedSplatAsBic(Site &At) {
   return nullptr;
 }
 
-/// How fit \p V is to be overwritten by its user, least first: it should die
+/// InstCombine inverts the vector of a `bic` and keeps its mask short, where
+/// the mask with more bits set, or its inverse, may take fewer instructions.
+static Value *maskCheaper(Site &At) {
+  Value *X;
+  const APInt *Mask;
+  Type *Ty = At.Inst.getType();
+  if (Value *Kept;
+      isPacked(Ty) &&
+      match(&At.Inst,
+            m_Xor(m_OneUse(m_And(m_Value(X),
+                                 m_CombineAnd(m_Constant(), m_Value(Kept)))),
+                  m_Deferred(Kept)))) {
+    // The back end would invert the vector with a register of ones.
+    At.IsSureToPay = true;
+    return At.build(RowId::Bic, Ty, {Kept, X});
+  }
+  if (!isPacked(Ty) || !match(&At.Inst, m_And(m_Value(X), m_APInt(Mask))))
+    return nullptr;
+  Value *Given = At.Inst.getOperand(1);
+  if (Value *Inverse; match(X, m_OneUse(m_Not(m_Value(Inverse)))))
+    return At.build(RowId::Bic, Ty, {Given, Inverse});
+  if (!At.Op || immediateOperand(*At.Op))
+    return nullptr;
+  Constant *Filled = ConstantInt::get(
+      Ty, *Mask | computeKnownBits(X, At.Inst.getDataLayout()).Zero);
+  return materialisationCost(*Filled) <
+                 materialisationCost(*cast<Constant>(Given))
+             ? At.build(RowId::And, Ty, {X, Filled})
+             : nullptr;
+}
+
+/// InstCombine makes a subtraction of a constant an addition of its negation,
+/// which takes a second register if the constant has other users.
+static Value *constantShared(Site &At) {
+  constexpr unsigned Window = 12;
+  Lane Bits = At.is(RowId::FAdd) && !At.Op->IsCall && !immediateOperand(*At.Op)
+                  ? splatBits(At.Op->Operands[1])
+                  : Lane();
+  if (!Bits)
+    return nullptr;
+  unsigned Size = At.Op->Ty->getScalarSizeInBits();
+  uint64_t Negated = *Bits ^ uint64_t(1) << (Size - 1);
+  auto IsNegation = [&](Value *V) {
+    return V->getType()->isVectorTy() &&
+           V->getType()->getScalarSizeInBits() == Size &&
+           splatBits(V) == Negated;
+  };
+  Instruction *Earlier = &At.Inst;
+  for (unsigned Step = 0; Step < Window && (Earlier = Earlier->getPrevNode());
+       ++Step)
+    if (any_of(Earlier->operands(), IsNegation)) {
+      At.IsSureToPay = true;
+      return At.B.CreateFSub(At.Op->Operands[0],
+                             constantOf(At.Op->Ty, Negated));
+    }
+  return nullptr;
+}
+
+/// How fit \p V is to be overwritten by \p Reader, least first: it should die
 /// there, and be in the register that the result is wanted in.
-static unsigned overwriteRank(Value *V) {
-  return V->hasOneUse() ? distanceFromResult(V) : ~0U;
+static unsigned overwriteRank(Value *V, Instruction &Reader) {
+  return diesAt(V, Reader) ? distanceFromResult(V) : ~0U;
 }
 
 static Value *eor3Destination(Site &At) {
@@ -101,8 +161,9 @@ static Value *eor3Destination(Site &At) {
     return nullptr;
   ArrayRef<Value *> Operands = At.Op->Operands;
   size_t Best = min_element(Operands,
-                            [](Value *A, Value *B) {
-                              return overwriteRank(A) < overwriteRank(B);
+                            [&](Value *A, Value *B) {
+                              return overwriteRank(A, At.Inst) <
+                                     overwriteRank(B, At.Inst);
                             }) -
                 Operands.begin();
   return Best ? At.build(RowId::Eor3, At.Op->Ty,
@@ -128,6 +189,15 @@ ArrayRef<Fold> formFolds() {
       {{"inverted_splat_is_bic", "select",
         "and(x, splat(~s)) -> bic(x, splat(s))"},
        invertedSplatAsBic,
+       Stage::Select},
+      {{"mask_cheaper", "select",
+        "and(not(x), c) -> bic(c, x); and(x, c) -> a c that is cheaper to "
+        "make"},
+       maskCheaper,
+       Stage::Select},
+      {{"constant_shared", "select",
+        "fadd(x, -c) -> fsub(x, c) beside a user of c"},
+       constantShared,
        Stage::Select},
       {{"eor3_destination", "select",
         "eor3(x, y, z) -> the order that needs no move"},

@@ -4,6 +4,7 @@
 #include "combine/Site.h"
 #include "intrinsics/Evaluate.h"
 #include "intrinsics/analysis/Cost.h"
+#include "intrinsics/analysis/Masks.h"
 #include "llvm/Analysis/LoopInfo.h"
 
 using namespace llvm;
@@ -26,6 +27,35 @@ static Constant *ptrueOf(const Operation &Op, const Target &Machine) {
     if (!IsData(Argument) && splatBits(Argument) == 1U)
       return cast<Constant>(Argument);
   return nullptr;
+}
+
+/// The lanes in 128 bits of a `ptrue` that \p I has, or may well be given by
+/// the back end; 0 if there is none.
+static unsigned ptrueLanesAt(Instruction &I, const Target &Machine) {
+  std::optional<Operation> Op = matchOperation(&I);
+  if (Constant *All = Op ? ptrueOf(*Op, Machine) : nullptr)
+    return lanesPerGranule(All->getType());
+  // A `ptrue` of wider lanes may govern narrower ones.
+  unsigned Lanes = 0;
+  for (Value *Argument : I.operands())
+    if (Value *Source = isPredicate(Argument) && !uncast(&I)
+                            ? withoutCasts(Argument)
+                            : nullptr;
+        Source && splatBits(Source) == 1U)
+      Lanes = std::max(Lanes, lanesPerGranule(Source->getType()));
+  // Only an access at a plain address has a form without a predicate.
+  if (isa<LoadInst, StoreInst>(I)) {
+    Type *Ty = getLoadStoreType(&I);
+    if (Ty->isIntOrIntVectorTy(1))
+      return 0;
+    bool IsSplat =
+        !Ty->isVectorTy() && any_of(I.users(), IsaPred<InsertElementInst>);
+    if (IsSplat && Ty->getScalarSizeInBits() >= 8)
+      return 128 / Ty->getScalarSizeInBits();
+    if (!isPacked(Ty) || isa<GetElementPtrInst>(getLoadStorePointerOperand(&I)))
+      return lanesPerGranule(Ty);
+  }
+  return Lanes;
 }
 
 /// The `ptrue` that the site pays for and could do without. In a loop it costs
@@ -76,15 +106,17 @@ static Value *finerPTrue(Site &At) {
   if (!Replaced || At.Op->touchesMemory())
     return nullptr;
   unsigned Own = lanesPerGranule(Replaced->getType()), Finest = 0;
-  Instruction *Before = &At.Inst, *After = &At.Inst;
+  Instruction *Before = &At.Inst, *After = &At.Inst, *First = &At.Inst;
   for (unsigned Step = 0; Step < Window; ++Step) {
     Before = Before ? Before->getPrevNode() : nullptr;
     After = After ? After->getNextNode() : nullptr;
     for (Instruction *Near : {Before, After})
-      if (std::optional<Operation> Op =
-              Near ? matchOperation(Near) : std::nullopt)
-        if (Constant *All = ptrueOf(*Op, At.Machine))
-          Finest = std::max(Finest, lanesPerGranule(All->getType()));
+      if (unsigned Lanes = Near && !isa<PHINode>(Near)
+                               ? ptrueLanesAt(*Near, At.Machine)
+                               : 0) {
+        Finest = std::max(Finest, Lanes);
+        First = Near == Before ? Near : First;
+      }
   }
   // Generic `not` takes a register of ones, where a `ptrue` is at hand.
   if (Finest == Own && At.is(RowId::Not) && !At.Op->IsCall)
@@ -92,10 +124,17 @@ static Value *finerPTrue(Site &At) {
   if (Finest <= Own)
     return nullptr;
   // These casts keep the finer `ptrue` from being folded to one of this size.
+  // The back end shares it only if they come before its other users.
   Type *Svbool = shapeType('B', Replaced->getType());
-  Value *All = At.castPredicate(
-      Constant::getAllOnesValue(vectorOf(At.B.getInt1Ty(), Finest)), Svbool);
-  return governedBy(At, At.build(RowId::FromSvbool, Replaced->getType(), All));
+  Value *Shared;
+  {
+    IRBuilderBase::InsertPointGuard Guard(At.B);
+    At.B.SetInsertPoint(First);
+    Value *All = At.castPredicate(
+        Constant::getAllOnesValue(vectorOf(At.B.getInt1Ty(), Finest)), Svbool);
+    Shared = At.build(RowId::FromSvbool, Replaced->getType(), All);
+  }
+  return governedBy(At, Shared);
 }
 
 ArrayRef<Fold> ptrueFolds() {

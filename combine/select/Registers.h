@@ -24,6 +24,19 @@ inline unsigned distanceFromResult(llvm::Value *V) {
   return Unknown;
 }
 
+/// Whether \p Reader is sure to be the last to need \p V.
+inline bool diesAt(llvm::Value *V, llvm::Instruction &Reader) {
+  constexpr unsigned Window = 12;
+  if (llvm::isa<llvm::Constant>(V) || V->hasNUsesOrMore(Window))
+    return false;
+  unsigned Left = V->getNumUses();
+  llvm::Instruction *I = &Reader;
+  for (unsigned Step = 0; I && Left && Step < Window;
+       ++Step, I = I->getPrevNode())
+    Left -= llvm::count(I->operands(), V);
+  return !Left;
+}
+
 /// Whether the one user of \p V keeps its other operand where \p V is zero, and
 /// so can take a select of zero as its predicate.
 inline bool feedsMerge(llvm::Value *V) {

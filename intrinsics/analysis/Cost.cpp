@@ -101,7 +101,7 @@ unsigned materialisationCost(const Constant &C) {
     return materialisationCost(*cast<Constant>(Cast->getOperand(0)));
   Lane Value = splatBits(&C);
   if (!Value)
-    return isa<UndefValue>(C) ? 0 : 3;
+    return isa<UndefValue>(C) ? 0 : 4;
   APInt Bits(C.getType()->getScalarSizeInBits(), *Value);
   if (Bits.isZero() || Bits.isAllOnes() || Bits.isSignedIntN(8) ||
       (Bits.isSignedIntN(16) && Bits.countr_zero() >= 8) ||
@@ -126,6 +126,8 @@ unsigned materialisationCost(const Constant &C) {
 bool widensFreely(Value *P) {
   if (matchOperation(P, RowId::PUnpkLo) || matchOperation(P, RowId::PUnpkHi))
     return false;
+  if (const Row *Called = calledRow(P); Called && Called->isCompare())
+    return true;
   return isa<Constant>(P) ||
          (isa<CallInst>(P) && !matchOperation(P, RowId::FromSvbool) &&
           P->getType() != cast<CallInst>(P)->getArgOperand(0)->getType()) ||

@@ -197,6 +197,9 @@ Table PredicateTables::derive(Value *P, Node &N, unsigned Depth) {
     Table Choice = Input(Op->Operands[0]), A = Input(Op->Operands[1]);
     return (Choice & A) | (~Choice & Input(Op->Operands[2]));
   }
+  // A break keeps some lanes of the predicate that governs it.
+  if (Op->is(RowId::BrkA) || Op->is(RowId::BrkB))
+    return tableOf(Op->Operands[0], Depth + 1) & unknown(P);
   if (Op->Kind->Forms.front().Inactive != InactiveLanes::Zero)
     return unknown(P);
 

@@ -51,7 +51,7 @@ class ComplexMultiplyAdd<Operator plus, Operator minus> {
                                              (plus $a, (one_part $b, $d), (turned $c, $d)));
 }
 let Requires = (any_turn $d), Cost = 2, Latency = "MultiplyAdd" in {
-  let Accumulates = IntoFloatSum in
+  let Accumulates = IntoFloatSum, Cost = 1 in
     def FCMla : Row<Float, "TTTTi", ComplexMultiplyAdd<FMla, FMls>.Meaning, [Merging<"fcmla", "pabcd">]>;
   let Needs = "SVE2" in {
     let Accumulates = IntoSum in

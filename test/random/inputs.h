@@ -107,6 +107,9 @@ inline void fill(InputSet &set, int seed) {
     for (int k = 0; k < 3; ++k)
       draw.lanes(set.vectors[kind][k], MaxBytes, Kinds[kind], k == 2);
     draw.lanes(set.memory[kind], TileBytes, Kinds[kind]);
+    // A zero at every lane size, for code that reinterprets its arguments.
+    for (int k = 0; k < 3 && seed % 4 == 3 && !Kinds[kind].exact; ++k)
+      *(uint64_t *)&set.vectors[kind][k][k % 2 * 8] = 0;
   }
 }
 

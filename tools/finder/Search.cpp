@@ -114,7 +114,7 @@ Search::Search(const Specimen &Of, Runner Runs, uint64_t Budget)
       auto IsUsed = [&](Format T) {
         return !T.Lanes || Formats.count(T.code());
       };
-      if (R.Cost < Work && IsUsed(Each.Result) &&
+      if (R.Cost < Work && !Each.PassesOverNaNs && IsUsed(Each.Result) &&
           all_of(Each.Operands, IsUsed) &&
           (R.Needs == Extension::SVE ||
            (R.Needs == Extension::SVE2 && Of.HasSVE2)) &&

@@ -50,7 +50,7 @@ CASE(count_depends_on_length) { return svcntp_b32(ALL, svptrue_pat_b32(SV_VL5));
 CASE(decided_by_range) { return svcmpgt(pg, svcnt_x(pg, x), 32); }
 
 // CHECK-LABEL: @at_edge_of_range(
-// CHECK: sve.cmphi
+// CHECK: sve.cmpeq{{.*}}%x, {{.*}}splat (i32 -1)
 CASE(at_edge_of_range) { return svcmpgt(pg, svcnt_x(pg, x), 31); }
 
 // CHECK-LABEL: @range_of_other_lanes(
