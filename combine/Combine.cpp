@@ -204,7 +204,7 @@ bool Combiner::run() {
     for (Instruction &I : reverse(*Block))
       if (mayFold(I))
         Sites.push_back(&I);
-  Spare.grant(Allowance::PerInstruction * Sites.size());
+  Spare.start(Sites.size());
   Worklist.reserve(Sites.size());
   Described.reserve(Sites.size());
   for (Instruction *I : Sites) {

@@ -3,6 +3,7 @@
 #include "combine/Profit.h"
 #include "combine/permute/Shuffle.h"
 #include "intrinsics/analysis/Cost.h"
+#include "intrinsics/analysis/Masks.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -58,7 +59,15 @@ static bool isElsewhere(Value *V, const Target &Machine, unsigned Depth = 0) {
 
 /// Whether \p V, as the function's result, must first copy an operand.
 static bool needsCopy(Value *V, const Target &Machine) {
-  return isa<Instruction>(sourceOfBytes(V)) && isElsewhere(V, Machine);
+  std::optional<Operation> Op = matchOperation(sourceOfBytes(V));
+  if (!Op)
+    return false;
+  // An instruction cannot zero the register of its only operand beforehand.
+  if (Op->Operands.size() == 1 && isa_and_nonnull<Constant>(Op->Inactive))
+    return isa<Argument>(Op->Operands[0]) &&
+           isPacked(Op->Operands[0]->getType()) &&
+           !isElsewhere(Op->Operands[0], Machine);
+  return isElsewhere(V, Machine);
 }
 
 /// Whether the back end makes one merging instruction of \p V and \p Reader.

@@ -11,9 +11,13 @@ namespace svefold {
 /// The unit is a step of a diagram, or about as much other work.
 class Allowance {
 public:
-  static constexpr int64_t PerFunction = 60000, PerInstruction = 20,
+  static constexpr int64_t PerFunction = 60000, PerInstruction = 4,
                            PerIdiom = 3000;
 
+  void start(size_t NumInstructions) {
+    Left = PerFunction + PerInstruction * NumInstructions;
+    IsShort = NumInstructions <= ShortFunction;
+  }
   void grant(int64_t Work) { Left += Work; }
   void spend(int64_t Work) { Left -= Work; }
   /// Spends \p Work if \p Question is new to this function, whether or not its
@@ -23,15 +27,17 @@ public:
       spend(Work);
   }
   bool isSpent() const { return Left <= 0; }
-  /// A search for two instructions is much longer, so those are counted apart.
+  /// A search for two instructions is much longer, so few may fail. In a short
+  /// function, the parts of its one expression may have spent everything.
   bool mayTryPair() const {
-    return FailedPairs < MaxFailedPairs && Left > -PerFunction;
+    return FailedPairs < MaxFailedPairs && (IsShort || !isSpent());
   }
   void pairFailed() { ++FailedPairs; }
 
 private:
-  static constexpr unsigned MaxFailedPairs = 4;
-  int64_t Left = PerFunction;
+  static constexpr unsigned MaxFailedPairs = 2, ShortFunction = 24;
+  int64_t Left = 0;
+  bool IsShort = false;
   unsigned FailedPairs = 0;
   llvm::DenseSet<uint64_t> Asked;
 };

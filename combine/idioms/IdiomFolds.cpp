@@ -151,12 +151,13 @@ struct Need {
 static Value *replacementOf(Site &At, Instruction &Root, const Need &Asked) {
   constexpr unsigned WorkPerPart = 4;
   Value *Result = nullptr;
-  unsigned NumCuts = 0;
+  bool IsFirst = true;
   Cuts Ways(Root, Asked.Lanes, At.Machine);
   At.Spare->spend(Ways.size() * WorkPerPart);
   Ways.forEach(Asked.Saves, [&](Cut &Old) {
-    // Pairs are sought for the largest cuts alone.
-    if (Asked.Within == Scope::Pairs ? ++NumCuts > 2 : At.Spare->isSpent())
+    // Pairs are sought for the largest cut alone.
+    if (Asked.Within == Scope::Pairs ? !std::exchange(IsFirst, false)
+                                     : At.Spare->isSpent())
       return true;
     At.Spare->spend(Old.Computes.Nodes.size() * WorkPerPart);
     Old.Computes.Wanted = Asked.Wanted;

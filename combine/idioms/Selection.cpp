@@ -373,6 +373,9 @@ unsigned Selector::priceOf(const Candidate &C) const {
   Extras += !Unpredicated && !E.HasPredicate;
   // The leaves come in order of how fit they are to be overwritten.
   unsigned Moves = C.Vectors[0].IsLeaf ? C.Vectors[0].Value % FirstResult : 0;
+  if (Unpredicated && C.Vectors.size() == 2 && R.LaneWise &&
+      C.Vectors[1].IsLeaf)
+    Moves = 0;
   return 128 * (R.Cost + C.Then.has_value()) + 32 * Extras + 8 * Moves +
          (R.Generic ? 0 : 2 + 2 * C.Instruction->hasImmediates()) +
          (C.Instruction->Result != Ty) + (C.First ? priceOf(*C.First) : 0);
@@ -727,6 +730,7 @@ const Expression *cheaperPair(const Expression &E, const Target &Machine,
   if (!Spare.mayTryPair() || !Selector(E, Machine).mayBePair())
     return nullptr;
   const Answer &Known = answerTo(E, Machine, /*AsPair=*/true);
+  Spare.spendOnce(Known.Question, Known.Work);
   if (!Known.Better)
     Spare.pairFailed();
   return Known.Better.get();
