@@ -1,19 +1,25 @@
-// Without SVE2, the back end loses part of a fixed-length partial sum of bytes
-// in 64-bit lanes if the vectors are longer than the sum. It is right when the
-// same work is spelt in two steps, through 32-bit lanes.
+// Without SVE2, the back end loses part of a fixed-length partial sum that
+// doubles the lanes' width, if the vectors are longer than the sum. Bytes
+// summed in 64 bits end with such a step. It is spelt as plain additions.
 //
 // Needed by: LLVM 22.1 (upstream issue 204939)
 // Reproducers: vectorised_byte_sum.c vectorised_byte_dot.c versions_byte_sum.c
+// vectorised_halves.c
 
 #include "intrinsics/Target.h"
 #include "workarounds/Workaround.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
 
 namespace svefold {
+
+static unsigned lanesOf(Value *V) {
+  return cast<FixedVectorType>(V->getType())->getNumElements();
+}
 
 /// \p V in \p Narrow, in a shape that the back end knows for a dot product.
 static Value *narrowed(IRBuilder<> &B, Value *V, Type *Narrow,
@@ -34,37 +40,49 @@ static Value *narrowed(IRBuilder<> &B, Value *V, Type *Narrow,
                  : B.CreateNAryOp(I->getOpcode(), {Left, Right});
 }
 
-static Value *sumInTwoSteps(Instruction &I, IRBuilder<> &B) {
+/// Adds \p Terms to \p Sum a part at a time, unless Neon does so.
+static Value *addInParts(IRBuilder<> &B, Value *Sum, Value *Terms) {
+  Type *Ty = Sum->getType();
+  if (Ty->getPrimitiveSizeInBits() <= 128)
+    return B.CreateIntrinsic(Ty, Intrinsic::vector_partial_reduce_add,
+                             {Sum, Terms});
+  for (unsigned At = 0; At < lanesOf(Terms); At += lanesOf(Sum))
+    Sum =
+        B.CreateAdd(Sum, B.CreateShuffleVector(
+                             Terms, createSequentialMask(At, lanesOf(Sum), 0)));
+  return Sum;
+}
+
+static Value *sumInSteps(Instruction &I, IRBuilder<> &B) {
   Value *Sum, *Terms;
   auto *Ty = dyn_cast<FixedVectorType>(I.getType());
-  if (!Ty || !Ty->isIntOrIntVectorTy(64) ||
-      !match(&I, m_Intrinsic<Intrinsic::vector_partial_reduce_add>(
-                     m_Value(Sum), m_Value(Terms))))
+  if (!Ty || !match(&I, m_Intrinsic<Intrinsic::vector_partial_reduce_add>(
+                            m_Value(Sum), m_Value(Terms))))
     return nullptr;
-  unsigned Lanes = Ty->getNumElements();
   Target Machine(*I.getFunction());
+  unsigned Bits = Ty->getPrimitiveSizeInBits();
+  if (Machine.HasSVE2 || 128 * Machine.VScales.back() <= Bits)
+    return nullptr;
+  unsigned Ratio = lanesOf(Terms) / lanesOf(Sum);
+  if (Ratio == 2 && Bits > 128)
+    return addInParts(B, Sum, Terms);
   // Products of bytes have 17 bits; wider terms take another path.
   constexpr unsigned MostBits = 24;
-  if (Machine.HasSVE2 || 2 * Machine.VScales.back() <= Lanes ||
-      cast<FixedVectorType>(Terms->getType())->getNumElements() < 8 * Lanes ||
+  if (!Ty->isIntOrIntVectorTy(64) || Ratio < 8 ||
       ComputeMaxSignificantBits(Terms, I.getDataLayout()) > MostBits)
     return nullptr;
-  unsigned Count = cast<FixedVectorType>(Terms->getType())->getNumElements();
-  Type *Quads = FixedVectorType::get(B.getInt32Ty(), Count / 4);
+  Type *Quads = FixedVectorType::get(B.getInt32Ty(), lanesOf(Terms) / 4);
   Value *Partial = B.CreateIntrinsic(
       Quads, Intrinsic::vector_partial_reduce_add,
       {Constant::getNullValue(Quads),
        narrowed(B, Terms, Terms->getType()->getWithNewBitWidth(32))});
-  return B.CreateIntrinsic(
-      Ty, Intrinsic::vector_partial_reduce_add,
-      {Sum, B.CreateSExt(Partial, Quads->getWithNewBitWidth(64))});
+  return addInParts(B, Sum,
+                    B.CreateSExt(Partial, Quads->getWithNewBitWidth(64)));
 }
 
 namespace {
 struct ByteSum final : Workaround {
-  void close(Function &F) const override {
-    rewriteInstructions(F, sumInTwoSteps);
-  }
+  void close(Function &F) const override { rewriteInstructions(F, sumInSteps); }
 };
 } // namespace
 
