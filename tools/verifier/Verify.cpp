@@ -36,6 +36,8 @@ public:
     T.Context = &Old.getContext();
   }
   Verdict run();
+  /// Why the old function is undefined on every input, if it plainly is.
+  const char *AlwaysUndefined = nullptr;
 
 private:
   /// Nothing if the case is split, is empty or is too long to run.
@@ -82,9 +84,12 @@ std::optional<Verdict> Exploration::attempt(Case &C, uint64_t WorkLimit) {
     Before.MaxIterations = SaturatingMultiplyAdd(C.Iterations, 4U, 64U);
   bool OldEnds = Before.run(Old, Path.Arguments);
   C.Iterations = std::max(C.Iterations, Before.Iterations);
-  if (OldEnds && any_of(Before.Did.Undefined,
-                        [](auto &When) { return When.first->isTrue(); }))
-    return Verdict();
+  for (auto [When, Cause] : Before.Did.Undefined)
+    if (OldEnds && When->isTrue()) {
+      AlwaysUndefined = HasSplit ? nullptr : Cause;
+      return Verdict();
+    }
+  After.Old = &Before;
   if (!OldEnds || !After.run(New, Path.Arguments)) {
     const Machine &Stopped = OldEnds ? After : Before;
     if (!Stopped.Failure.empty())
@@ -234,7 +239,7 @@ Verdict Exploration::run() {
   uint64_t Budget = S.Q.Iterations
                         ? MaxWork
                         : std::min<double>(MaxWork, LoopWork * S.Q.Effort);
-  examine({}, std::min<double>(MaxWork, MaxWork / 4 * S.Q.Effort));
+  examine({}, std::min<double>(MaxWork, MaxWork * S.Q.Effort / 4));
   Budget += T.Work;
   while (!Waiting.empty() && !Made.Found && T.Work < Budget &&
          !S.End.isPast()) {
@@ -276,10 +281,18 @@ Verdict Checker::check(Function &Old, Function &New, const Question &Q) {
   Verdict Whole;
   MapVector<StringRef, std::vector<unsigned>> Bounds;
   BumpPtrAllocator Texts;
+  size_t Vacuous = 0;
   for (auto [Index, Length] : enumerate(Lengths)) {
     // Time is kept for the later lengths, at which tests may find more.
     Deadline Share(End.left() / (Index + 1 == Lengths.size() ? 1 : 2));
-    Verdict Own = Exploration(Old, New, Q, *Proofs, Order, Share, Length).run();
+    Exploration At(Old, New, Q, *Proofs, Order, Share, Length);
+    Verdict Own = At.run();
+    // A proof about no input at all would mislead.
+    Vacuous += At.AlwaysUndefined != nullptr;
+    if (Vacuous == Lengths.size() && !Q.TrustsAnnotations)
+      return {Outcome::Undecided,
+              formatv("the old function is undefined on every input: {0}",
+                      At.AlwaysUndefined)};
     Whole.Tried += Own.Tried;
     if (Own.Found) {
       Own.Found->Length = Length;

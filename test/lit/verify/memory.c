@@ -79,3 +79,13 @@ void new_rare(int *restrict o, const int *a) { V x = svld1(ALL, a); svst1(ALL, o
 // CHECK: different: new_indirect
 void old_indirect(int **a, V x) { svst1(ALL, *a, x); }
 void new_indirect(int **a, V x) { svst1(ALL, *a, svrev(x)); }
+
+// The hardware needs no alignment, so the old function means something.
+// CHECK: different: new_unaligned
+void old_unaligned(int *a, V x) { svst1_scatter_offset(ALL, a, svindex_s32(1, 4), x); }
+void new_unaligned(int *a, V x) { svst1_scatter_offset(ALL, a, svindex_s32(1, 4), svrev(x)); }
+
+// CHECK: undecided: new_senseless
+// CHECK-NEXT: undefined on every input: it reaches outside a local
+int old_senseless(V x) { int lanes[2]; svst1(ALL, lanes, x); return lanes[0]; }
+int new_senseless(V x) { return 0; }

@@ -222,11 +222,6 @@ Sample Observer::withPlainPointers(Sample S) const {
 
 Difference Observer::simplest(Sample S) {
   Difference Best = *compare(S);
-  Sample Moved = withPlainPointers(S);
-  if (std::optional<Difference> Found = compare(Moved)) {
-    Best = *Found;
-    S = Moved;
-  }
   for (unsigned Index = 0; Index < Both.Arguments.size(); ++Index) {
     S.Cleared.insert(Index);
     std::optional<Difference> Found = compare(S);
@@ -236,7 +231,8 @@ Difference Observer::simplest(Sample S) {
     else
       S.Cleared.erase(Index);
   }
-  return Best;
+  Values.run(S);
+  return compare(withPlainPointers(S)).value_or(Best);
 }
 
 } // namespace svefold::verify

@@ -7,6 +7,7 @@
 #include "tools/verifier/Behaviour.h"
 #include "tools/verifier/Verify.h"
 #include "tools/verifier/execute/Flow.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/InstVisitor.h"
 
 namespace svefold::verify {
@@ -54,6 +55,8 @@ public:
   bool run(llvm::Function &F, llvm::ArrayRef<Cells> Arguments);
 
   Behaviour Did;
+  /// For the new function: the run of the old one.
+  const Machine *Old = nullptr;
   std::string Failure;
   /// It stopped for want of time, or at the limit of its work.
   bool IsSpent = false;
@@ -228,6 +231,11 @@ private:
   /// The bytes from each base that may be read whatever the old function does.
   llvm::DenseMap<Expr, uint64_t> Readable;
   bool HasEscaped = false;
+  /// When an SVE access is not aligned for its element. The hardware does not
+  /// mind, so this excuses nothing but the new function's misalignment.
+  llvm::SetVector<Expr> Unaligned;
+  /// Any of the old function's.
+  Expr Excuse = nullptr;
 };
 
 } // namespace svefold::verify

@@ -162,12 +162,29 @@ std::vector<Expr> Machine::beginAccess(ArrayRef<Cell> Pointers,
   Did.Tags.push_back({Current && S.Q.TrustsAnnotations
                           ? Current->getAAMetadata()
                           : AAMDNodes()});
+  auto *Call = dyn_cast_or_null<CallBase>(Current);
+  bool IsForgiven = Call && formOf(*Call);
+  // With -mstrict-align the source promised it, whatever the IR now says.
+  if (IsOld && Mask.size() > 1 && Alignment == 1 && isPowerOf2_32(Bytes) &&
+      S.Source.getFnAttribute("target-features")
+          .getValueAsString()
+          .contains("+strict-align")) {
+    Alignment = Align(Bytes);
+    IsForgiven = true;
+  }
   auto Check = [&](Expr If, Cell Pointer) {
     undefinedIf(T.both(If, Pointer.Poison), "an address is poison");
     if (Alignment == 1 || (S.Q.FromSource && !IsOld))
       return;
     Expr Low = T.extract(Pointer.Bits, 0, Log2(Alignment));
-    undefinedIf(T.both(If, T.ne(Low, T.like(Low, 0))),
+    Expr Off = T.both(If, T.ne(Low, T.like(Low, 0))), When = T.both(Guard, Off);
+    if (When->isFalse() || (Old && Old->Unaligned.contains(When)))
+      return;
+    if (IsForgiven)
+      return void(Unaligned.insert(When));
+    if (Old && !Excuse)
+      Excuse = T.any(Old->Unaligned.getArrayRef());
+    undefinedIf(Old ? T.both(Off, T.negate(Excuse)) : Off,
                 "an access is misaligned");
   };
   std::vector<Expr> Addresses, Active;

@@ -51,7 +51,8 @@ Function *Excerpt::declare(FunctionType *Ty, const Function &Like) {
   for (Attribute Kept : Like.getAttributes().getFnAttrs())
     if (Kept.isStringAttribute()
             ? Kept.getKindAsString().starts_with("denormal") ||
-                  Kept.getKindAsString().starts_with("aarch64")
+                  Kept.getKindAsString().starts_with("aarch64") ||
+                  Kept.getKindAsString() == "target-features"
             : Kept.hasAttribute(Attribute::VScaleRange) ||
                   Kept.hasAttribute(Attribute::StrictFP))
       Made->addFnAttr(Kept);
