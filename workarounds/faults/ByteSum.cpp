@@ -4,7 +4,7 @@
 //
 // Needed by: LLVM 22.1 (upstream issue 204939)
 // Reproducers: vectorised_byte_sum.c vectorised_byte_dot.c versions_byte_sum.c
-// vectorised_halves.c
+// vectorised_halves.c vectorised_masked_dot.c
 
 #include "intrinsics/Target.h"
 #include "workarounds/Workaround.h"
@@ -17,6 +17,13 @@ using namespace llvm::PatternMatch;
 
 namespace svefold {
 
+static constexpr unsigned MaxDepth = 4;
+
+static bool isStepOfDot(const Instruction &I) {
+  return is_contained<unsigned>(
+      {Instruction::Select, Instruction::Mul, Instruction::Sub}, I.getOpcode());
+}
+
 static unsigned lanesOf(Value *V) {
   return cast<FixedVectorType>(V->getType())->getNumElements();
 }
@@ -24,20 +31,33 @@ static unsigned lanesOf(Value *V) {
 /// \p V in \p Narrow, in a shape that the back end knows for a dot product.
 static Value *narrowed(IRBuilder<> &B, Value *V, Type *Narrow,
                        unsigned Depth = 0) {
-  constexpr unsigned MaxDepth = 4;
   auto *I = dyn_cast<Instruction>(V);
   if (!I || Depth == MaxDepth)
     return B.CreateTrunc(V, Narrow);
   if (isa<ZExtInst, SExtInst>(I))
     return B.CreateIntCast(I->getOperand(0), Narrow, isa<SExtInst>(I));
-  bool Selects = isa<SelectInst>(I);
-  if (!Selects && I->getOpcode() != Instruction::Mul &&
-      I->getOpcode() != Instruction::Sub)
+  if (!isStepOfDot(*I))
     return B.CreateTrunc(V, Narrow);
+  bool Selects = isa<SelectInst>(I);
   Value *Left = narrowed(B, I->getOperand(Selects ? 1 : 0), Narrow, Depth + 1);
   Value *Right = narrowed(B, I->getOperand(Selects ? 2 : 1), Narrow, Depth + 1);
   return Selects ? B.CreateSelect(I->getOperand(0), Left, Right)
                  : B.CreateNAryOp(I->getOpcode(), {Left, Right});
+}
+
+/// Whether all that \p V multiplies is extended to \p Ratio times its width.
+/// The back end may split any other sum into those that it gets wrong.
+static bool isDotProduct(Value *V, unsigned Ratio, unsigned Depth = 0) {
+  auto *I = dyn_cast<Instruction>(V);
+  if (!I || Depth == MaxDepth)
+    return isa<Constant>(V);
+  if (isa<ZExtInst, SExtInst>(I))
+    return I->getOperand(0)->getType()->getScalarSizeInBits() * Ratio ==
+           I->getType()->getScalarSizeInBits();
+  return isStepOfDot(*I) &&
+         all_of(
+             drop_begin(I->operand_values(), isa<SelectInst>(I)),
+             [&](Value *Part) { return isDotProduct(Part, Ratio, Depth + 1); });
 }
 
 /// Adds \p Terms to \p Sum a part at a time, unless Neon does so.
@@ -64,7 +84,7 @@ static Value *sumInSteps(Instruction &I, IRBuilder<> &B) {
   if (Machine.HasSVE2 || 128 * Machine.VScales.back() <= Bits)
     return nullptr;
   unsigned Ratio = lanesOf(Terms) / lanesOf(Sum);
-  if (Ratio == 2 && Bits > 128)
+  if (Bits > 128 && (Ratio == 2 || !isDotProduct(Terms, Ratio)))
     return addInParts(B, Sum, Terms);
   // Products of bytes have 17 bits; wider terms take another path.
   constexpr unsigned MostBits = 24;

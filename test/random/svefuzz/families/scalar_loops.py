@@ -10,6 +10,8 @@ HINTS = (
     "vectorize_width(4, scalable)",
     "vectorize_width(16, scalable)",
     "vectorize_width(8, fixed)",
+    "vectorize_width(16, fixed)",
+    "vectorize_width(32, fixed)",
     "vectorize_predicate(enable)",
     "interleave_count(2)",
 )
