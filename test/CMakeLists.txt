@@ -20,7 +20,7 @@ set(plugin --plugin "$<TARGET_FILE:SVEFoldPlugin>")
 set(gauntlet "${PROJECT_SOURCE_DIR}/test/gauntlet")
 add_test(NAME gauntlet WORKING_DIRECTORY "${gauntlet}"
   COMMAND "${gauntlet}/gauntlet" ${plugin} --strict open.cases more.cases forms.cases memory.cases
-          fixed.cases idioms.cases more-idioms.cases
+          fixed.cases idioms.cases more-idioms.cases fresh-idioms.cases
           traps.cases more-traps.cases)
 foreach(mode none all vp)
   add_test(NAME traps-${mode} WORKING_DIRECTORY "${gauntlet}"

@@ -35,3 +35,10 @@ foreach round = [FRintZ, FRintN, FRintA, FRintI, FRintX] in
 defm ceiling_from_frintz : StepsTo<FRintP, (FCmpGt $x, (FRintZ $x)), (FRintZ $x), 1>;
 
 def widen_half_twice : Rule<(FCvtF64F32 (FCvtF32F16 $x)), (FCvtF64F16 $x)>;
+
+// Found by svefold find, in compositions of instructions and in the corpus.
+let Stage = "Select" in {
+  defm max_of_shifts : Rules<(Max (Shr $x, imm:$n), (Shr $y, $n)), (Shr (Max $x, $y), $n)>;
+  defm min_of_shifts : Rules<(Min (Shr $x, imm:$n), (Shr $y, $n)), (Shr (Min $x, $y), $n)>;
+  def either_is_zero : Rule<(POrr (CmpEq $x, 0), (CmpEq $y, 0)), (CmpEq (UMin $x, $y), 0)>;
+}

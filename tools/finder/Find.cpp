@@ -226,6 +226,8 @@ static Expected<int> findRules(ArrayRef<std::string> Flags) {
     return createFileError(Output, Failure);
   if (!sys::fs::is_directory(sys::path::parent_path(Path)))
     return createStringError("there is no folder for '" + Output + "'");
+  if (sys::fs::is_directory(Path))
+    return createFileError(Output, make_error_code(std::errc::is_a_directory));
   auto Work = Workspace::create();
   if (!Work)
     return Work.takeError();
