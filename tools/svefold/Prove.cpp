@@ -59,7 +59,8 @@ static Expected<int> proveRules(ArrayRef<std::string> Flags) {
   if (!Text)
     return Text.takeError();
   std::vector<UserRule> Rules = readUserRules(Source, *Text);
-  if (Rules.empty())
+  // An empty file is how `svefold find` says that it found nothing.
+  if (Rules.empty() && !Text->empty())
     return createStringError("'" + Source + "' defines no rule");
 
   LLVMContext Context;
