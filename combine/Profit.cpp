@@ -120,6 +120,14 @@ bool pays(const Site &At, Value *New, ArrayRef<Instruction *> Created,
       isa<ReturnInst>(Old.user_back()) && needsCopy(New, At.Machine) &&
       !needsCopy(&Old, At.Machine))
     return false;
+  // So is the copy that an accumulating instruction needs before a blend.
+  if (auto *Blend = dyn_cast<SelectInst>(New);
+      Blend && !Around && At.Op && At.Op->Inactive &&
+      After.total() == Before.total() &&
+      is_contained(Created, Blend->getTrueValue()))
+    if (std::optional<Operation> Op = matchOperation(Blend->getTrueValue());
+        Op && Op->Operands.size() > 2 && overwrites(*Op, At.Machine))
+      return false;
   // Reading past an operand that stays only keeps more registers alive.
   if (Absorbs && Dying.size() == 1 && After.total() == Before.total())
     return false;

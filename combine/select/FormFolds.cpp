@@ -124,7 +124,8 @@ static Value *maskCheaper(Site &At) {
 }
 
 /// InstCombine makes a subtraction of a constant an addition of its negation,
-/// which takes a second register if the constant has other users.
+/// which may be dearer, or take a second register if the constant has other
+/// users.
 static Value *constantShared(Site &At) {
   constexpr unsigned Window = 12;
   Lane Bits = At.is(RowId::FAdd) && !At.Op->IsCall && !immediateOperand(*At.Op)
@@ -139,15 +140,15 @@ static Value *constantShared(Site &At) {
            V->getType()->getScalarSizeInBits() == Size &&
            splatBits(V) == Negated;
   };
-  Instruction *Earlier = &At.Inst;
-  for (unsigned Step = 0; Step < Window && (Earlier = Earlier->getPrevNode());
-       ++Step)
-    if (any_of(Earlier->operands(), IsNegation)) {
-      At.IsSureToPay = true;
-      return At.B.CreateFSub(At.Op->Operands[0],
-                             constantOf(At.Op->Ty, Negated));
-    }
-  return nullptr;
+  Constant *Subtracted = constantOf(At.Op->Ty, Negated);
+  At.IsSureToPay = materialisationCost(*Subtracted) <
+                   materialisationCost(*cast<Constant>(At.Op->Operands[1]));
+  Instruction *Earlier = At.Inst.getPrevNode();
+  for (unsigned Step = 0; Step < Window && Earlier;
+       ++Step, Earlier = Earlier->getPrevNode())
+    At.IsSureToPay |= any_of(Earlier->operands(), IsNegation);
+  return At.IsSureToPay ? At.B.CreateFSub(At.Op->Operands[0], Subtracted)
+                        : nullptr;
 }
 
 /// How fit \p V is to be overwritten by \p Reader, least first: it should die
@@ -196,7 +197,7 @@ ArrayRef<Fold> formFolds() {
        maskCheaper,
        Stage::Select},
       {{"constant_shared", "select",
-        "fadd(x, -c) -> fsub(x, c) beside a user of c"},
+        "fadd(x, -c) -> fsub(x, c) if c is cheaper or at hand"},
        constantShared,
        Stage::Select},
       {{"eor3_destination", "select",

@@ -103,7 +103,7 @@ static Value *seenLanesAsPredicate(Site &At) {
 
 static Value *finerPTrue(Site &At) {
   Constant *Replaced = avoidablePTrue(At);
-  if (!Replaced || At.Op->touchesMemory())
+  if (!Replaced || (At.Op->touchesMemory() && !At.is(RowId::StNT1)))
     return nullptr;
   unsigned Own = lanesPerGranule(Replaced->getType()), Finest = 0;
   Instruction *Before = &At.Inst, *After = &At.Inst, *First = &At.Inst;

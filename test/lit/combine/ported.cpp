@@ -133,6 +133,10 @@ CASE(magic) { return MAGIC(svlsr_x(ALL, x, 9)); }
 // FOLD-DAG: :[[@LINE+1]]:{{.*}} constant_shared:
 CASE(too_large_for_magic) { return MAGIC(svlsr_x(ALL, x, 8)); }
 
+// CHECK-LABEL: @cheaper_negated(
+// CHECK: fsub
+CASE(cheaper_negated) { return svsub_x(ALL, f, 0x1p-127f); }
+
 // CHECK-LABEL: @deinterleaved(
 // CHECK: sve.ld2
 // CHECK-NOT: {{load|ld2|uzp}}
