@@ -100,11 +100,12 @@ static Expected<Request> readRequest(ArrayRef<std::string> Arguments) {
 /// Linker options count as inputs, so they would turn `-v` or the build of a
 /// precompiled header into a link. Only clang knows every such case.
 static Expected<bool> links(CommandLine Command) {
-  Command.insert(Command.begin() + 1, "-ccc-print-phases");
-  Expected<Captured> Phases = capture(Command);
-  if (!Phases)
-    return Phases.takeError();
-  return StringRef(Phases->Output).contains(": linker, {");
+  // -ccc-print-phases reads a value that `-r` and `-lstdc++` do not have.
+  Command.insert(Command.begin() + 1, "-ccc-print-bindings");
+  Expected<Captured> Tools = capture(Command);
+  if (!Tools)
+    return Tools.takeError();
+  return StringRef(Tools->Output).contains("::Linker\", inputs: [");
 }
 
 static CommandLine linkerOptions(const Request &R) {

@@ -83,6 +83,8 @@ class Builder:
             return Arg(self.pick("true", "true", "false"), BOOL)
         if is_float(type_):
             text = self.random.choice(FLOAT_CONSTANTS) if value is None else value
+            # Without Neon, stock cannot round a double to bfloat at run time.
+            text = f"(float){text}" if type_ == scalar("bf16") else text
         else:
             width = bits(type_)
             value = (self.integer(width) if value is None else int(value)) % (1 << width)
