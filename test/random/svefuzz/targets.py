@@ -24,7 +24,7 @@ FLAGS = {
 }
 NEED_QEMU_10 = {"sve2p1", "sme2"}
 # Sources that stock clang cannot compile either: it needs Neon for fixed-length vectors.
-UNSUPPORTED = {"nosimd": r"svdupq_n|scalar_"}
+UNSUPPORTED = {"nosimd": r"svdupq_(?!lane)|scalar_"}
 
 
 def preprocess(flag, text, *options):
