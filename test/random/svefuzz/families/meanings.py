@@ -110,11 +110,13 @@ snippet_family(
     "spelt_through_masks",
     """
 [su].*: svsel(svcmp`ne ~ eq ~ lt`(`$all ~ $p`, sv`zip1 ~ zip2 ~ uzp1 ~ uzp2 ~ trn1 ~ trn2`(
-  svdup_$t_z(`$p ~ svcmpgt($all, $x, $y)`, -1), svdup_$t_z(`$r ~ svcmpeq($p, $x, $z)`, `-1 ~ -1 ~ 1`)), 0),
+  svdup_$t_z(`$p ~ svcmpgt($all, $x, $y)`, -1), svdup_$t_z(`$r ~ svcmpeq($p, $x, $z)`,
+  `-1 ~ -1 ~ 1`)), 0),
   $x, $y)
 [su](8|16|32): sv`uzp1 ~ uzp2 ~ trn1 ~ trn2 ~ zip1`(svreinterpret_$t(svdup_$d_z($p, `-1 ~ 257`)),
   svreinterpret_$t(svdup_$d_z($r, `-1 ~ 257`)))
-[su](16|32|64): svsel(svcmp`ne ~ lt ~ gt`($all, svunpk`lo ~ hi`(svdup_$h_z($r, `-1 ~ 1`)), 0), $x, $y)
+[su](16|32|64): svsel(svcmp`ne ~ lt ~ gt`($all, svunpk`lo ~ hi`(svdup_$h_z($r, `-1
+  ~ 1`)), 0), $x, $y)
 [su](16|32|64): svreinterpret_$t(svdup_u8_z(svcmpne($all, sv`zip1 ~ uzp2 ~ trn2`(
   svdup_$t_z(svcmpgt($all, $x, $y), -1), svdup_$t_z(svcmpgt($p, $z, $y), -1)), 0), 1))
 .: svsel(svwhilelt_b$w((uint64_t)0, svcntp_b$w(`$all ~ $all ~ $p`, svbrk`a ~ b`_z(
@@ -126,14 +128,16 @@ snippet_family(
 [su].*: svsel(svcmp`lt ~ le ~ gt`($p, svindex_$t($c & `15 ~ 127 ~ -1`, 1), ($T)s), $x, $y)
 .: ({ `uint64_t ~ int32_t ~ int64_t` k = (int8_t)s, most = `$lanes ~ $lanes ~ svcntd() ~ 256`;
   svbool_t w = svwhilelt_b$w((decltype(k))0, k), a = $all, none = svpfalse_b();
-  svsel(`k >= most ? a : w ~ k < most ? w : a ~ k > most - 2 ? a : w ~ k ? w : none ~ k > 1 ? w : none`,
+  svsel(`k >= most ? a : w ~ k < most ? w : a ~ k > most - 2 ? a : w ~ k ? w : none
+  ~ k > 1 ? w : none`,
   $x, $y); })
 [su].*: ({ $T v = sv`addv ~ maxv ~ minv ~ orv ~ lastb`($p, $x);
   svdup_$t(svptest_any(`$all ~ $all ~ svptrue_b8() ~ $r`, $p) ? v : ($T)`0 ~ 0 ~ -1 ~ $c`); })
 [su].*: svdup_$t(($T)(sv`max ~ min ~ or ~ and ~ eor`v(`$all ~ $p`, sveor_x($all, $x, ($T)-1)) ^ -1))
 [su].*: ({ $T k = `1ull << $w - 1 ~ (1ull << $w - 1) - 1 ~ 3`;
   svdup_$t(($T)(sv`max ~ min ~ or`v(`$all ~ $p`, sveor_x($all, $x, k)) ^ k)); })
-[su].*: svdup_$t(svaddv(`$all ~ $p`, `svand_x($all, $x, 4) ~ svand_x($all, $x, 3) ~ svmin_x($all, $x, 1)
+[su].*: svdup_$t(svaddv(`$all ~ $p`, `svand_x($all, $x, 4) ~ svand_x($all, $x, 3)
+  ~ svmin_x($all, $x, 1)
   ~ svreinterpret_$t(svasr_x($all, svreinterpret_s$w($x), $w - 1))`) % 251)
 .: svdup_$t(sv`add ~ max ~ min`v(svcmpeq($all, svindex_u$w(0, 1), `1 ~ 1 ~ 2 ~ 9`), $x))
 [su](8|16|32): svdup_$t(sv`max ~ min ~ or ~ add`v(svptrue_b8(), sv`max ~ min ~ orr ~ add`_x(
@@ -151,10 +155,12 @@ snippet_family(
     """
 f..: ({ auto t = svrint`z ~ z ~ n ~ a ~ p`_x($all, $x);
   sv`sub ~ add`_m(svcmp`gt ~ lt`(`$all ~ $p`, t, $x), t, 1); })
-f..: svsel(svac`lt ~ le`($all, $x, ($T)(1ull << ($w == 16 ? 10 : $w == 32 ? 23 : 52) - `0 ~ 0 ~ 1`)),
+f..: svsel(svac`lt ~ le`($all, $x,
+  ($T)(1ull << ($w == 16 ? 10 : $w == 32 ? 23 : 52) - `0 ~ 0 ~ 1`)),
   svrint`n ~ z ~ m`_x($all, $x), $x)
 f..: svsel(svcmp`eq ~ le`($all, $x, 0), $x, svsqrt_x($all, $x))
-f..: svsel(sv`and ~ orr`_z($p, svcmp`le ~ lt ~ gt ~ eq`($p, $x, 1), svcmp`ge ~ gt ~ lt ~ eq`($p, $x, -1)),
+f..: svsel(sv`and ~ orr`_z($p, svcmp`le ~ lt ~ gt ~ eq`($p, $x, 1), svcmp`ge ~ gt ~ lt
+  ~ eq`($p, $x, -1)),
   $y, $z)
 f..: svsel($p, svreinterpret_$t(sv`and ~ eor`_`x ~ m`($p, svreinterpret_$u($x),
   ((uint64_t)1 << $w - 1) - `0 ~ 1`)), $y)
@@ -188,8 +194,8 @@ u(16|32|64): ({ $T most = ($T)-1 >> $w / 2;
 .: svst2($all, $m, svcreate2(svzip1($x, $y), svzip1($z, $x)));
   svst2_vnum($all, $m, `2 ~ 2 ~ 1`, svcreate2(svzip2($x, $y), svzip2($z, `$x ~ $x ~ $y`)));
 [su](16|32|64): svunpk`lo ~ lo ~ hi`(svld1(`svwhilelt_b8(0, (int8_t)s) ~ svptrue_pat_b8(SV_VL8)
-  ~ svwhilelt_b16((uint64_t)0, s % 64) ~ svwhilelt_b32((uint64_t)0, svcntd())`, ($H *)m))
-[su](32|64): ({ auto v = svld1(svptrue_b16(), ($H *)m); svmull`b ~ b ~ t`(svzip`1 ~ 2`(v, v),
+  ~ svwhilelt_b16((uint64_t)0, s % 64) ~ svwhilelt_b32((uint64_t)0, svcntd())`, (const $H *)in))
+[su](32|64): ({ auto v = svld1(svptrue_b16(), (const $H *)in); svmull`b ~ b ~ t`(svzip`1 ~ 2`(v, v),
   svreinterpret_$h($x)); })
 .(32|64): svld1_gather_index($all, $m, svand_x($all, svindex_u$w(0, 1), `16 / $size - 1 ~ 1 ~ 7`))
 .: ({ $T t[256]; svst1($all, t, $x); svdup_$t(t[$lanes - `1 ~ 1 ~ 2`]); })
