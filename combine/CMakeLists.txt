@@ -21,6 +21,7 @@ target_sources(SVEFold PRIVATE
   Profit.cpp
   RuleFile.cpp
   Rules.cpp
+  Settled.cpp
   folds/ConstantFolds.cpp
   folds/ConvertFolds.cpp
   folds/DivideFolds.cpp

@@ -4,6 +4,7 @@
 #include "combine/Combine.h"
 #include "combine/Engine.h"
 #include "combine/Profit.h"
+#include "combine/Settled.h"
 #include "combine/idioms/Allowance.h"
 #include "intrinsics/Changes.h"
 #include "intrinsics/OperationCache.h"
@@ -198,21 +199,31 @@ bool Combiner::visit(Instruction &I) {
   return false;
 }
 
-bool Combiner::run() {
+static SmallVector<Instruction *, 64> sitesOf(Function &F) {
   SmallVector<Instruction *, 64> Sites;
   for (BasicBlock *Block : post_order(&F))
     for (Instruction &I : reverse(*Block))
       if (mayFold(I))
         Sites.push_back(&I);
+  return Sites;
+}
+
+bool Combiner::run() {
+  SmallVector<Instruction *, 64> Sites = sitesOf(F);
+  // Rewrites of equal cost could in principle undo each other for ever.
+  size_t Allowed = 4 * Sites.size() + 32;
   Spare.start(Sites.size());
+  // Only this stage runs again and again.
+  bool Settles = Sites.size() > LongFunction && When == Stage::Combine &&
+                 Filter.allowsAll();
+  if (Settles)
+    dropSettled(Sites, AM);
   Worklist.reserve(Sites.size());
   Described.reserve(Sites.size());
   for (Instruction *I : Sites) {
     Worklist.push(I);
     Described.describe(*I);
   }
-  // Rewrites of equal cost could in principle undo each other for ever.
-  size_t Allowed = 4 * Sites.size() + 32;
   bool Changed = false;
   while (!Worklist.isEmpty() && Allowed) {
     while (Instruction *Deferred = Worklist.popDeferred())
@@ -233,6 +244,8 @@ bool Combiner::run() {
       return OptimizationRemarkMissed(DEBUG_TYPE, "RewriteLimit", &F)
              << "stopped at the rewrite limit";
     });
+  else if (Settles && !Sites.empty())
+    settle(sitesOf(F), AM);
   return Changed;
 }
 

@@ -4,6 +4,7 @@
 #ifndef SVEFOLD_COMBINE_IDIOMS_ALLOWANCE_H
 #define SVEFOLD_COMBINE_IDIOMS_ALLOWANCE_H
 
+#include "combine/Settled.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace svefold {
@@ -15,7 +16,8 @@ public:
                            PerIdiom = 3000;
 
   void start(size_t NumInstructions) {
-    Left = PerFunction + PerInstruction * NumInstructions;
+    Left = PerInstruction * NumInstructions +
+           (NumInstructions > LongFunction ? PerIdiom : PerFunction);
     IsShort = NumInstructions <= ShortFunction;
   }
   void grant(int64_t Work) { Left += Work; }
