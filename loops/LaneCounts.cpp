@@ -13,8 +13,8 @@ namespace svefold {
 
 /// A byte must hold an iteration's count for its lane.
 static constexpr unsigned MaxCounts = 255;
-/// The reduction after the loop has to be repaid.
-static constexpr double MinGain = 1.1;
+/// The reduction after the loop has to be repaid within this many counts.
+static constexpr double TypicalCounts = 32, MinGain = 1.1;
 
 namespace {
 /// A scalar that each iteration adds only counts of lanes to.
@@ -102,8 +102,10 @@ static std::optional<Method> bestMethod(const Tally &T, BasicBlock &Body) {
                           return matchDifference(T.counted(Index)).has_value();
                         }) &&
                  Machine.cycles(Differing) < Machine.cycles(Merging);
-  if (Machine.cycles(Differs ? Differing : Merging) * MinGain >
-      Machine.cycles(Scalar))
+  double Before = Machine.cycles(Scalar),
+         After = Machine.cycles(Differs ? Differing : Merging);
+  if (After * MinGain > Before ||
+      (Before - After) * TypicalCounts / Count < Machine.latency(Work::Total))
     return std::nullopt;
   return Differs ? Method::Differing : Method::Merging;
 }

@@ -28,7 +28,7 @@ static constexpr StringLiteral Examples[] = {
     "LD2W_IMM",      "ST2W_IMM",      "GLD1W_SXTW",   "SST1W_SXTW",
     "ADD_ZZZ_S",     "FADD_ZZZ_S",    "FMLA_ZPmZZ_S", "FADDA_VPZ_S",
     "CMPEQ_PPzZZ_S", "FCMEQ_PPzZZ_S", "AND_PPzPP",    "CNTP_XPP_S",
-    "WHILELO_PXX_S"};
+    "UADDV_VPZ_D",   "WHILELO_PXX_S"};
 static_assert(std::size(Examples) == size_t(Work::Last) + 1);
 
 /// The kind of a vector or scalar operation, and how many such it is worth.

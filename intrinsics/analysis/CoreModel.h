@@ -27,6 +27,7 @@ enum class Work : uint8_t {
   FloatCompare,
   Predicate,
   Count,
+  Total,
   While,
   Last = While
 };
@@ -49,6 +50,7 @@ public:
   bool avoidsFloatBroadcastLoads() const { return AvoidsBroadcastLoads; }
   /// Until the next instruction of a chain of \p I's kind can start.
   double latency(llvm::Instruction &I) const;
+  double latency(Work Kind) const { return Timings[Kind].Latency; }
   /// The cycles that it takes to issue \p Code.
   double issueCycles(const Mix &Code) const;
   /// Those, or the cycles for which it holds its busiest pipes if that is more.

@@ -10,6 +10,7 @@
 // RUN:   -mllvm -svefold-disable=loop_lane_broadcasts,loop_scalar_detours \
 // RUN:   | FileCheck %s --check-prefix=OFF --implicit-check-not=remark
 // RUN: %{compile} -mcpu=neoverse-v1 -DV1 %s | FileCheck %s --check-prefix=V1
+// RUN: %{compile} -mcpu=a64fx -DV1 %s | FileCheck %s --check-prefix=A64FX
 #include "Inputs/simple.h"
 #define ALL svptrue_b8()
 extern "C" {
@@ -215,6 +216,10 @@ void detour(int32_t *p, size_t n, size_t diagonal) {
 // V1:       #3, mul vl]
 // V1-NOT:   cntp
 // V1:       {{udot|adalp}}
+// There the last sum takes longer than a short loop gains.
+// A64FX-LABEL: counted:
+// A64FX-NOT:   uaddv
+// A64FX:       .Lfunc_end
 size_t counted(const int32_t *p, size_t n) {
   size_t count = 0;
   EACH(n) count += svcntp_b32(pg, svcmpgt(pg, svld1(pg, p + i), 7));
