@@ -149,6 +149,10 @@ static Value *operationOnSplats(Site &At) {
                        Prim::P_usubsat, Prim::P_ctpop, Prim::P_abs}),
              [&](Prim Op) { return P.uses(Op); }))
     return nullptr;
+  // Nor, in streaming mode, a saturating convert that works.
+  if (At.Machine.MayStream &&
+      (P.uses(Prim::P_fptosi) || P.uses(Prim::P_fptoui)))
+    return nullptr;
   return At.merged(At.build(RowId::Dup, At.Op->Ty, expand(At.B, P, Scalars)));
 }
 
