@@ -6,6 +6,7 @@
 #ifndef SVEFOLD_COMBINE_SETTLED_H
 #define SVEFOLD_COMBINE_SETTLED_H
 
+#include "llvm/IR/Instruction.h"
 #include "llvm/IR/PassManager.h"
 
 namespace svefold {

@@ -6,6 +6,7 @@
 
 #include "intrinsics/Target.h"
 #include "workarounds/Workaround.h"
+#include <cmath>
 
 using namespace llvm;
 
