@@ -58,3 +58,43 @@ snippet_family(
     types=["u32"],
     needs=["SVE2p1"],
 )
+
+# Exact hits for the folds that the families' near misses leave few of.
+snippet_family(
+    "seldom_folds",
+    """
+[su]64: ({ auto i = svextw_x($p, svreinterpret_s64(svadd_x($all, svlsl_x($all, $x, 32),
+  svreinterpret_$t(svindex_s64(s & 3, 1))))); svld1_gather_index($p, $m, i); })
+[su]64: svld1_gather_index($p, $m,
+  svextw_x($p, svreinterpret_`s ~ u`64(svzip1(svindex_u32(s & 3, 1), svreinterpret_u32($x)))))
+.(32|64): svld1_gather_index($all, $m, svand_x($all, svindex_u$w(0, 1), 16 / $size - 1))
+f(32|64): svsel($p, svreinterpret_$t(svand_x($p, svreinterpret_$u($x), ($U)-1 >> 1)), $y)
+f32: svsub_x($all, svreinterpret_f32(svorr_x($all, svlsr_x($all, svreinterpret_u32($x),
+  `9 ~ 16`), 0x4b000000)), 0x1p23f)
+u32: svorr_x($all, svmin_x($all, $x, 65535), svlsl_x($all, svmin_x($all, $y, 65535), 16))
+u(32|64): svorr_x($all, svlsl_x($all, $x, 13), svlsr_x($all, $y, $w - 13))
+[su](16|32): svreinterpret_$t(svdup_u8_z(svcmpne($all, sv`zip1 ~ uzp2`(svdup_$t_z(
+  svcmpgt($all, $x, $y), -1), svdup_$t_z(svcmpeq($all, $x, 3), -1)), 0), 1))
+[su](16|32): ({ uint64_t k = (uint8_t)s;
+  svsel(k < $lanes ? svwhilelt_b$w((uint64_t)0, k) : $all, $x, $y); })
+[su](16|32): sveor_x($all, $x, svdup_$t_z($r, -1))
+[su](16|32): svlsl_x($all, $x, svdup_$u_z($r, 1))
+[su]32: svsel(svcmplt($all, svreinterpret_s32($x), 0), $y, svdup_$t(0))
+u32: svdup_u32(svptest_any($all, $p) ? svmaxv($p, $x) : 0)
+u32: svsel(s >= $lanes ? $all : svwhilelt_b32((uint64_t)0, s), $x, $y)
+[su](16|32): svdup_$t($lanes - svcntp_b$w($all, svcmpgt($all, $x, $y)))
+[su](16|32): svsel(svwhilelt_b$w((uint64_t)0, svcntp_b$w($all, svbrkb_z($all, $r))), $x, $y)
+u(16|32): svdup_$t(svminv($all, svsel(svcmpeq($all, $x, $y), svindex_$t(0, 1), svdup_$t($lanes))))
+[su](16|32): svdup_$t(sv`max ~ min`v($p, $x) > 7)
+u(16|32): svdup_$t(svaddv($p, svmin_x($all, $x, 1)))
+[su](16|32): svdup_$t(sv`max ~ add`v($all, svrev($x)))
+[su](16|32): svadd_x($all, $x, sveor_x($all, sveor_x($all, $x, $y), svmul_x($all, $z, $z)))
+u16: svst1(svwhilelt_b8((uint64_t)0, svcnth()), (uint8_t *)$m,
+  svuzp1(svreinterpret_u8($x), svreinterpret_u8($y)));
+[su](32|64): ({ auto v = svld1(svptrue_b16(), (const $H *)in);
+  svmullb(svzip1(v, v), svreinterpret_$h($x)); })
+""",
+    share=5,
+    types=(*["u32"] * 6, "s32", "f32", "u16", "s64"),
+    needs=["SVE2"],
+)
