@@ -168,7 +168,10 @@ f..: ({ $T k = (1ull << ($w == 16 ? 10 : $w == 32 ? 23 : 52)) * `1 ~ 1 ~ 1.5 ~ 2
   auto v = svreinterpret_$u(svasr_x($all, svreinterpret_s$w($x), $w `- 5 ~ / 2 ~ / 4`));
   svsub_`x($all ~ z($p`, svreinterpret_$t(sv`orr ~ add`_x($all, `v ~ svand_x($all, v, 1023)`,
   svreinterpret_$u(svdup_$t(k)))), k); })
-f..: svreinterpret_$t(sveor_x($all, svreinterpret_$u($x), svdup_$u_z($r, 1ull << $w - `1 ~ 1 ~ 2`)))
+# A NaN's bits may not be observed, so the near miss starts from a number.
+f..: svreinterpret_$t(sveor_x($all, svreinterpret_$u($x), svdup_$u_z($r, 1ull << $w - 1)))
+f..: svreinterpret_$t(sveor_x($all, svreinterpret_$u(svdup_$t_m($x, svcmpuo($all, $x, $x), 1)),
+  svdup_$u_z($r, 1ull << $w - 2)))
 f..: svsub_x($all, svadd_x($all, $x, 1536), 1536)
 f..: svmla_`x($all ~ m($p`, $x, svtrn`1 ~ 1 ~ 2`($y, $y), $z)
 f..: sv`minnm ~ maxnm`_x($all, svtrn1($x, $y), svtrn2($x, `$y ~ $y ~ $z`))
